@@ -16,15 +16,13 @@ INSTALL_DEPS ?= 1
 SANITIZE =
 # 1: warnings outside the tests are errors.
 WERROR ?= 0
-# How long make fuzz runs each reader.
-FUZZ_SECONDS ?= 60
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all bench test test-tsan fuzz bundle lint format clean prepare
+.PHONY: all bench test test-tsan clean prepare
 
 comma := ,
 OUT := $(BUILD)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
@@ -156,52 +154,7 @@ test: $(OUT)/swingle-tests $(OUT)/swingle
 test-tsan: prepare
 	SWINGLE_TEST_BACKEND=cpu $(MAKE) test SANITIZE=thread TEST_FILTER='@(conformance|mutation|service|pauses)/*'
 
-# ---- Fuzzing ----
-
-FUZZ := $(BUILD)/fuzz
-FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(FUZZ)/%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_SOURCES := $(wildcard procedures/formats/*.c procedures/nw/scoring*.c) procedures/output_file.c \
-                procedures/problem.c runtime/error.c
-
-$(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
-                       $(wildcard tests/fuzz/*.h procedures/*.h procedures/formats/*.h procedures/nw/scoring*.h) | prepare
-	@mkdir -p $(@D)
-	clang -std=c17 -O1 -g $(PREPROCESS) $(WARNINGS) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-	    $(filter %.c,$^) -lz -o $@
-
-# The corpus grows from run to run. The readers' warnings are silenced; libFuzzer's own reports are not.
-fuzz: $(FUZZERS)
-	tests/fuzz/seeds.sh $(FUZZ)/corpus
-	for name in $(^F); do \
-	    $(FIXED_ADDRESSES) $(FUZZ)/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_funcs=0 \
-	        -print_final_stats=1 -close_fd_mask=2 -artifact_prefix=$(FUZZ)/$$name- $(FUZZ)/corpus/$$name || exit; \
-	done
-
-# ---- The bundle ----
-
-# An RPATH, unlike the newer RUNPATH, also serves the libraries' own dependencies.
-$(BUNDLE)/%: private MOVABLE := -Wl,--strip-debug,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
-
-bundle: $(BUNDLE)/swingle $(BUNDLE)/swingle-tests
-	scripts/bundle-libraries.sh $(BUNDLE) $^
-
-# ---- Upkeep ----
-
-CODE = $(sort $(shell find $(wildcard bench examples include procedures queue runtime schedulers scripts tests) \
-                           -regextype egrep -regex '.*\.(c|h|cpp|cu|cuh)'))
-TIDY = $(filter %.c %.cpp,$(if $(TOOLKIT),$(CODE),$(filter-out runtime/cuda/% bench/baselines/%,$(CODE))))
-TIDY_EACH = xargs -r -P $$(nproc) -I {} clang-tidy --quiet {} -- \
-            $(PREPROCESS) $(CUDA_FLAGS) -fno-caret-diagnostics
-
-# clang-tidy sees the device code through the units in tests/lint.
-lint: prepare
-	@clang-format --dry-run -Werror $(CODE)
-	@shellcheck scripts/*.sh tests/fuzz/*.sh .ci/run
-	@printf '%s\n' $(filter %.c,$(TIDY)) | $(TIDY_EACH) -std=c17
-	@printf '%s\n' $(filter %.cpp,$(TIDY)) | $(TIDY_EACH) -std=c++17
-
-format:
-	@clang-format -i $(CODE)
-
 clean:
 	rm -rf $(BUILD)
+
+include $(sort $(wildcard mk/*.mk))

@@ -1,0 +1,23 @@
+.PHONY: fuzz
+
+# How long each reader runs.
+FUZZ_SECONDS ?= 60
+
+FUZZ := $(BUILD)/fuzz
+FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(FUZZ)/%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SOURCES := $(wildcard procedures/formats/*.c procedures/nw/scoring*.c) procedures/output_file.c \
+                procedures/problem.c runtime/error.c
+
+$(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
+                       $(wildcard tests/fuzz/*.h procedures/*.h procedures/formats/*.h procedures/nw/scoring*.h) | prepare
+	@mkdir -p $(@D)
+	clang -std=c17 -O1 -g $(PREPROCESS) $(WARNINGS) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	    $(filter %.c,$^) -lz -o $@
+
+# The corpus grows from run to run. The readers' warnings are silenced; libFuzzer's own reports are not.
+fuzz: $(FUZZERS)
+	tests/fuzz/seeds.sh $(FUZZ)/corpus
+	for name in $(^F); do \
+	    $(FIXED_ADDRESSES) $(FUZZ)/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_funcs=0 \
+	        -print_final_stats=1 -close_fd_mask=2 -artifact_prefix=$(FUZZ)/$$name- $(FUZZ)/corpus/$$name || exit; \
+	done
