@@ -108,6 +108,12 @@ typedef struct swg_source {
     const char *text;
 } swg_source;
 
+/* How much of a run is timed. Each level adds to the one before, and costs more: see docs/tracing.md. */
+enum {
+    SWG_PROFILE_PROCEDURES = 1, /* see swg_procedure_info */
+    SWG_PROFILE_WORKERS = 2     /* see swg_program_info; a baseline has no workers, and leaves those counters 0 */
+};
+
 /* Nothing here is kept after the call that reads it. */
 typedef struct swg_program_config {
     size_t size;
@@ -121,9 +127,10 @@ typedef struct swg_program_config {
     uint64_t queue_capacity;   /* tasks per procedure in global memory; the default scales with free memory */
     uint32_t deque_capacity;   /* tasks per procedure and worker in shared memory; by default what fits */
     uint32_t blocks;           /* by default what the device keeps resident */
-    uint32_t profile;          /* 1 times the procedures, which costs a little: see swg_procedure_info */
+    uint32_t profile;          /* 0, or a level of SWG_PROFILE_ */
     uint32_t service_capacity; /* not 0 makes a service, whose inlets and outlets each hold at least so many tasks */
     uint32_t free_multiprocessors; /* left wholly to other kernels; each of the rest then runs one block */
+    uint64_t trace_capacity;       /* not 0 traces each run, keeping up to so many events; 1000000 suits a viewer */
 } swg_program_config;
 
 typedef struct swg_kernel_info {
@@ -220,6 +227,19 @@ typedef struct swg_program_info {
     double seconds; /* device time, from the per-run reset to the kernel's return; of the latest slice */
     uint64_t tasks;
     uint64_t handovers; /* batches that one worker gave to another */
+
+    /* Of the same, with SWG_PROFILE_WORKERS or a trace, else 0. The three times are added up over the workers. */
+    double busy_seconds;       /* in tasks */
+    double scheduling_seconds; /* between tasks, with work at hand */
+    double idle_seconds;       /* with none */
+    double lane_use;           /* the share of the busy workers' lanes that had a task, from 0 to 1 */
+    double imbalance;          /* the busiest worker's busy time over the mean; 1 is even */
+    double wait_p50_seconds;   /* from a task's spawn to its start: percentiles, and the longest */
+    double wait_p90_seconds;
+    double wait_p99_seconds;
+    double wait_max_seconds;
+    uint64_t trace_events;  /* kept */
+    uint64_t trace_dropped; /* for want of trace_capacity */
 } swg_program_info;
 
 typedef struct swg_procedure_info {
@@ -244,6 +264,10 @@ swg_status swg_program_get_procedure_info(const swg_program *program, size_t pro
 /* Copies out a procedure's Totals from the latest run: 8 bytes (uint64_t, int64_t or double) for each reducer, in the
  * order of their declaration. */
 swg_status swg_program_get_totals(const swg_program *program, size_t procedure, void *totals, size_t totals_bytes);
+
+/* Writes the latest run that was waited for, even a failed or paused one, as Chrome trace JSON for Perfetto. The file
+ * appears whole or not at all. The program needs a trace_capacity, which a baseline refuses. */
+swg_status swg_program_write_trace(swg_program *program, const char *path);
 
 #ifdef __cplusplus
 }
