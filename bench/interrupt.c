@@ -12,17 +12,21 @@
 static const double poll_seconds = 0.05;
 static const struct timespec patience = {.tv_nsec = 500000000};
 
+static const int signals[] = {SIGINT, SIGTERM};
+enum { SIGNALS = sizeof signals / sizeof *signals };
+
 static struct {
-    atomic_bool requested;
+    atomic_int signal_number; /* 0 until one arrives */
     sem_t arrived;
+    bool watched; /* the other thread is there; it lasts as long as the process */
+    struct sigaction before[SIGNALS];
     pthread_mutex_t writing;
-    void (*end_output)(void *context);
+    void (*end_output)(void *context); /* guarded by `writing` */
     void *context;
 } interrupt = {.writing = PTHREAD_MUTEX_INITIALIZER};
 
 static void handle(int signal_number) {
-    (void)signal_number;
-    interrupt.requested = true;
+    interrupt.signal_number = signal_number;
     sem_post(&interrupt.arrived);
 }
 
@@ -34,21 +38,34 @@ static void *exit_when_overdue(void *unused) {
     interrupt_exit();
 }
 
-void interrupt_catch(void (*end_output)(void *context), void *context) {
-    struct sigaction action;
-    if (sigaction(SIGINT, NULL, &action) != 0 || action.sa_handler == SIG_IGN) /* as in a shell's background job */
-        return;
-    interrupt.end_output = end_output;
-    interrupt.context = context;
+static bool start_watching(void) {
     pthread_t thread;
-    if (sem_init(&interrupt.arrived, 0, 0) != 0 || pthread_create(&thread, NULL, exit_when_overdue, NULL) != 0)
-        return;
-    pthread_detach(thread);
-    action = (struct sigaction){.sa_handler = handle, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
+    return sem_init(&interrupt.arrived, 0, 0) == 0 && pthread_create(&thread, NULL, exit_when_overdue, NULL) == 0 &&
+           pthread_detach(thread) == 0;
 }
 
-bool interrupt_requested(void) { return interrupt.requested; }
+void interrupt_catch(void (*end_output)(void *context), void *context) {
+    interrupt_defer();
+    interrupt.end_output = end_output;
+    interrupt.context = context;
+    interrupt_allow();
+    interrupt.watched = interrupt.watched || start_watching();
+    const struct sigaction action = {.sa_handler = handle, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    for (size_t i = 0; i < SIGNALS; i++) {
+        sigaction(signals[i], NULL, &interrupt.before[i]);
+        if (interrupt.watched && interrupt.before[i].sa_handler != SIG_IGN) /* as in a shell's background job */
+            sigaction(signals[i], &action, NULL);
+    }
+}
+
+void interrupt_release(void) {
+    for (size_t i = 0; i < SIGNALS; i++)
+        sigaction(signals[i], &interrupt.before[i], NULL);
+    interrupt.end_output = NULL;
+    interrupt_allow();
+}
+
+bool interrupt_requested(void) { return interrupt.signal_number != 0; }
 
 void interrupt_defer(void) { pthread_mutex_lock(&interrupt.writing); }
 
@@ -56,8 +73,9 @@ void interrupt_allow(void) { pthread_mutex_unlock(&interrupt.writing); }
 
 void interrupt_exit(void) {
     interrupt_defer();
-    interrupt.end_output(interrupt.context);
-    _exit(EXIT_INTERRUPTED);
+    if (interrupt.end_output)
+        interrupt.end_output(interrupt.context);
+    _exit(interrupt.signal_number == SIGTERM ? EXIT_TERMINATED : EXIT_INTERRUPTED);
 }
 
 swg_status interrupt_wait(swg_program *program) {

@@ -1,4 +1,5 @@
-/* Ctrl-C. The first stops the run and ends the output properly; a second kills the process. */
+/* Ctrl-C, and SIGTERM, which is how a launcher passes it on. The first stops the run and ends the output properly; a
+ * second kills the process. */
 #ifndef BENCH_INTERRUPT_H
 #define BENCH_INTERRUPT_H
 
@@ -6,7 +7,7 @@
 
 #include <swingle/swingle.h>
 
-/* Once in a process. From now on Ctrl-C leads to interrupt_exit: the caller's, or else another thread's a moment later,
+/* From now on Ctrl-C leads to interrupt_exit: the caller's, or else another thread's a moment later,
  * since a compiler or a reference cannot be told to stop. */
 void interrupt_catch(void (*end_output)(void *context), void *context);
 bool interrupt_requested(void);
@@ -14,6 +15,9 @@ bool interrupt_requested(void);
 /* Between these the other thread waits, so that a result or a file is written whole. */
 void interrupt_defer(void);
 void interrupt_allow(void);
+
+/* In place of interrupt_allow, once the output is complete: undoes interrupt_catch. */
+void interrupt_release(void);
 
 /* Calls `end_output` and ends the process, with no clean-up that could wait for a kernel. */
 _Noreturn void interrupt_exit(void);

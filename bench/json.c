@@ -32,8 +32,10 @@ json_t *json_from_device(const swg_runtime_info *device) {
     /* clang-format on */
 }
 
-void json_print(json_t *value) {
+void json_write(FILE *stream, json_t *value) {
     /* With 15 digits, 0.124875 is printed as it was typed. */
-    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     json_decref(value);
 }
+
+void json_print(json_t *value) { json_write(stdout, value); }

@@ -14,6 +14,7 @@ json_t *json_from_device(const swg_runtime_info *device);
 json_t *json_from_params(const struct params *params);
 
 /* Prints a value on one line, with no newline, and releases it. */
+void json_write(FILE *stream, json_t *value);
 void json_print(json_t *value);
 
 #endif

@@ -43,8 +43,8 @@ static bool create_program(const struct measurement *measurement, const struct r
     swg_program_config config = recipe_config(recipe);
     config.policy = result->tuning.policy ? policy_source(result->tuning.policy) : result->policy;
     config.queue_capacity = measurement->options->queue_capacity;
-    if (measurement->options->blocks > 0 || !result->tuning.policy) /* a recipe's blocks are for a resident kernel */
-        config.blocks = (uint32_t)measurement->options->blocks;
+    if (result->blocks > 0 || !result->tuning.policy) /* a recipe's blocks are for a resident kernel */
+        config.blocks = result->blocks;
 
     double start = host_seconds();
     swg_status status = swg_program_create(measurement->job->runtime, &config, program);
@@ -111,10 +111,10 @@ static bool take_samples(const struct measurement *measurement, struct engine en
         progress_show(measurement->progress, "%s, %s: warming up", workload, result->policy);
         if (!execute_and_verify(measurement, engine, result))
             return false;
-        repeats = default_repeats(measurement->emulated, result->program.seconds);
+        repeats = default_repeats(measurement->device->backend == SWG_BACKEND_CPU, result->program.seconds);
     }
     if (measurement->survey)
-        repeats = repeats_of_a_point(measurement->emulated, result->program.seconds);
+        repeats = repeats_of_a_point(measurement->device->backend == SWG_BACKEND_CPU, result->program.seconds);
     result->sample_count = 0;
     if (measurement->options->repeats > 0)
         repeats = measurement->options->repeats;
@@ -187,7 +187,7 @@ static bool measure_program(const struct measurement *measurement, struct result
 
 static bool measure_peer(const struct measurement *measurement, struct result *result) {
     const struct peer *peer = measurement->peer;
-    if (!peer_select_device((int)measurement->options->device, &result->remark))
+    if (!peer_select_device(measurement->device->device, &result->remark))
         return false;
     struct peer_run run = {.job = measurement->job, .state = calloc(1, peer->state_bytes + 1)};
     if (!run.state)
@@ -200,14 +200,15 @@ static bool measure_peer(const struct measurement *measurement, struct result *r
     return timed;
 }
 
-bool measure_resident_threads(const struct measurement *measurement, uint64_t *threads, struct problem *problem) {
+bool measure_resident_threads(const struct measurement *measurement, uint32_t blocks, uint64_t *threads,
+                              struct problem *problem) {
     const struct workload_case *spec = measurement->job->spec;
     struct recipe recipe = {0};
     spec->workload->compose(spec, &recipe);
     swg_program_config config = recipe_config(&recipe);
     config.policy = spec->workload->default_policy;
     config.queue_capacity = 1; /* it will not run */
-    config.blocks = (uint32_t)measurement->options->blocks;
+    config.blocks = blocks;
 
     swg_program *program = NULL;
     swg_program_info info = {.size = sizeof info};

@@ -9,7 +9,7 @@
 struct measurement {
     const struct options *options;
     const struct progress *progress;
-    bool emulated;
+    const swg_runtime_info *device;
     struct job *job;
     const struct peer *peer; /* NULL if the library runs the job */
     struct survey *survey;   /* with --metg, gets each result that is timed */
@@ -19,6 +19,7 @@ struct measurement {
 void measure(const struct measurement *measurement, struct result *result);
 
 /* The threads that stay resident under the workload's default policy. */
-bool measure_resident_threads(const struct measurement *measurement, uint64_t *threads, struct problem *problem);
+bool measure_resident_threads(const struct measurement *measurement, uint32_t blocks, uint64_t *threads,
+                              struct problem *problem);
 
 #endif

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "bench/commas.h"
 #include "procedures/params.h"
 
 const char *const backend_names[] = {
@@ -18,6 +19,7 @@ enum option_key {
     KEY_WORD = 1, /* what getopt_long returns for a word that is no option */
     KEY_NO_VALUE = ':',
     KEY_HELP = 'h',
+    KEY_OUTPUT = 'o',
     KEY_VERSION = 256,
     KEY_JSON,
     KEY_CSV,
@@ -31,6 +33,7 @@ enum option_key {
     KEY_QUEUE_CAPACITY,
     KEY_BLOCKS,
     KEY_METG,
+    KEY_SHARD,
 };
 
 static const struct option long_options[] = {
@@ -44,6 +47,8 @@ static const struct option long_options[] = {
     {"queue-capacity", required_argument, NULL, KEY_QUEUE_CAPACITY},
     {"blocks", required_argument, NULL, KEY_BLOCKS},
     {"metg", no_argument, NULL, KEY_METG},
+    {"shard", no_argument, NULL, KEY_SHARD},
+    {"output", required_argument, NULL, KEY_OUTPUT},
     {"json", no_argument, NULL, KEY_JSON},
     {"csv", no_argument, NULL, KEY_CSV},
     {"help", no_argument, NULL, KEY_HELP},
@@ -72,7 +77,7 @@ static bool add_word(struct options *options, const char *word, struct problem *
         uint64_t command = COMMAND_NONE;
         bool known = parse_choice("command", word, command_names, &command, problem);
         options->command = (enum command)command;
-        return known;
+        return known || problem_append(problem, ", compare, report"); /* which read their own options */
     }
     if (options->command == COMMAND_CHECK && (!options->plugins[0] || !strchr(word, '=')))
         return add_plugin(options, word, problem);
@@ -100,6 +105,33 @@ static bool set_backend(struct options *options, const char *name, struct proble
     return known;
 }
 
+static bool read_blocks(const char *list, size_t index, uint64_t *blocks, struct problem *problem) {
+    struct list_item item;
+    return commas_item(list, index, &item, problem) &&
+           parse_count("--blocks", item.text, (struct count_range){1, INT32_MAX}, blocks, problem);
+}
+
+static bool set_blocks(struct options *options, const char *list, struct problem *problem) {
+    options->blocks = list;
+    if (commas_count(list) > MAX_BLOCK_COUNTS)
+        return refuse(problem, "--blocks may have %d values at most", MAX_BLOCK_COUNTS);
+    uint64_t blocks = 0;
+    for (size_t i = 0; i < commas_count(list); i++)
+        if (!read_blocks(list, i, &blocks, problem))
+            return false;
+    return true;
+}
+
+size_t options_blocks_count(const struct options *options) {
+    return options->blocks ? commas_count(options->blocks) : 1;
+}
+
+uint32_t options_blocks_at(const struct options *options, size_t index) {
+    uint64_t blocks = 0;
+    struct problem none; /* set_blocks has checked the values */
+    return options->blocks && read_blocks(options->blocks, index, &blocks, &none) ? (uint32_t)blocks : 0;
+}
+
 static bool refuse_option(const char *word, struct problem *problem) {
     refuse(problem, "unknown option '%s'; choose from", word);
     for (size_t i = 0; long_options[i].name; i++)
@@ -121,6 +153,12 @@ static bool apply(struct options *options, int key, const char *word, const char
     case KEY_METG:
         options->metg = true;
         return true;
+    case KEY_SHARD:
+        options->shard = true;
+        return true;
+    case KEY_OUTPUT:
+        options->output = value;
+        return true;
     case KEY_JSON:
         return set_format(options, FORMAT_JSON, problem);
     case KEY_CSV:
@@ -133,6 +171,7 @@ static bool apply(struct options *options, int key, const char *word, const char
     case KEY_BACKEND:
         return set_backend(options, value, problem);
     case KEY_DEVICE:
+        options->device_given = true;
         return parse_count("--device", value, (struct count_range){0, INT32_MAX}, &options->device, problem);
     case KEY_REPEATS:
         return parse_count("--repeats", value, (struct count_range){1, MAX_REPEATS}, &options->repeats, problem);
@@ -144,7 +183,7 @@ static bool apply(struct options *options, int key, const char *word, const char
         return parse_count("--queue-capacity", value, (struct count_range){1, COUNT_MAX}, &options->queue_capacity,
                            problem);
     case KEY_BLOCKS:
-        return parse_count("--blocks", value, (struct count_range){1, INT32_MAX}, &options->blocks, problem);
+        return set_blocks(options, value, problem);
     case KEY_NO_VALUE:
         return refuse(problem, "%s needs a value", word);
     default:
@@ -152,12 +191,20 @@ static bool apply(struct options *options, int key, const char *word, const char
     }
 }
 
+static bool suits_command(const struct options *options, struct problem *problem) {
+    const char *flag = options->output ? "--output" : options->shard ? "--shard" : NULL;
+    if (flag && !options->help && (options->command == COMMAND_LIST || options->command == COMMAND_CHECK))
+        return refuse(problem, "%s goes with run or bench", flag);
+    return true;
+}
+
 bool options_parse(int argc, char *const *argv, struct options *options, struct problem *problem) {
     *options = (struct options){.argv = argv, .command = COMMAND_NONE};
+    optind = 0; /* starts getopt afresh */
     for (;;) {
-        const char *word = argv[optind];
+        const char *word = argv[optind > 0 ? optind : 1];
         /* "-" hands over the other words in their order, and ":" leaves the messages to us. */
-        int key = getopt_long(argc, argv, "-:h", long_options, NULL);
+        int key = getopt_long(argc, argv, "-:ho:", long_options, NULL);
         if (key == -1)
             break;
         if (!apply(options, key, word, optarg, problem))
@@ -166,5 +213,5 @@ bool options_parse(int argc, char *const *argv, struct options *options, struct 
     for (int after_dashes = optind; after_dashes < argc; after_dashes++)
         if (!add_word(options, argv[after_dashes], problem))
             return false;
-    return true;
+    return suits_command(options, problem);
 }

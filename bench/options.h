@@ -6,12 +6,12 @@
 
 #include "procedures/problem.h"
 
-enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
+enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130, EXIT_TERMINATED = 143 };
 
 enum command { COMMAND_RUN, COMMAND_BENCH, COMMAND_LIST, COMMAND_CHECK, COMMAND_NONE };
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 
-enum { MAX_WORDS = 64, MAX_PLUGINS = 16, MAX_REPEATS = 10000, DEFAULT_TIMEOUT_SECONDS = 60 };
+enum { MAX_WORDS = 64, MAX_PLUGINS = 16, MAX_BLOCK_COUNTS = 256, MAX_REPEATS = 10000, DEFAULT_TIMEOUT_SECONDS = 60 };
 
 /* A number that is 0 asks for its default. */
 struct options {
@@ -31,12 +31,19 @@ struct options {
     double timeout_seconds;
     uint64_t seed;
     uint64_t queue_capacity;
-    uint64_t blocks;
+    const char *blocks; /* separated by commas, or NULL */
+    const char *output; /* the file of -o, or NULL */
+    bool shard;
+    bool device_given;
 };
 
 /* Indexed by swg_backend. */
 extern const char *const backend_names[];
 
 bool options_parse(int argc, char *const *argv, struct options *options, struct problem *problem);
+
+/* The values of --blocks; without it, the one value 0. */
+size_t options_blocks_count(const struct options *options);
+uint32_t options_blocks_at(const struct options *options, size_t index);
 
 #endif

@@ -24,6 +24,11 @@ void print_case(FILE *stream, const struct workload_case *spec) {
     }
 }
 
+void print_blocks(FILE *stream, uint32_t blocks) {
+    if (blocks > 0)
+        fprintf(stream, " --blocks %" PRIu32, blocks);
+}
+
 void print_answer(FILE *stream, const struct answer *answer) {
     for (size_t i = 0; i < answer_field_count(answer); i++) {
         const struct answer_field *field = &answer->fields[i];

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "bench/json.h"
+#include "bench/versions.h"
 
 static void set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key, json_integer((json_int_t)count));
@@ -114,6 +115,7 @@ static json_t *from_result(const struct output *output, const struct result *res
     json_object_set_new(object, "params", json_from_params(&spec.params));
     set_text(object, "policy", result->policy);
     json_object_set_new(object, "tunables", from_tuning(&result->tuning));
+    json_object_set_new(object, "blocks", result->blocks > 0 ? json_integer(result->blocks) : json_null());
     set_text(object, "backend", backend_names[backend]);
     json_object_set_new(object, "emulated", json_boolean(backend == SWG_BACKEND_CPU));
     set_text(object, "status", outcome_name(result->outcome));
@@ -143,26 +145,47 @@ static json_t *from_result(const struct output *output, const struct result *res
     return object;
 }
 
+static json_t *from_shard(const struct shard *shard) {
+    return json_pack("{sI sI}", "rank", (json_int_t)shard->rank, "ranks", (json_int_t)shard->ranks);
+}
+
+static void print_member(FILE *stream, const char *key, json_t *value) {
+    fprintf(stream, ",\n \"%s\": ", key);
+    json_write(stream, value);
+}
+
 static void begin(const struct output *output) {
     json_t *command = json_array();
     for (char *const *word = output->options->argv; *word; word++)
         json_array_append_new(command, json_from_text(*word));
 
-    printf("{\"schema\": %d, \"version\": \"%s\", \"seed\": %" PRIu64 ",\n \"command\": ", JSON_SCHEMA, swg_version(),
-           output->options->seed);
-    json_print(command);
-    printf(",\n \"device\": ");
-    json_print(json_from_device(output->device));
-    printf(",\n \"results\": [\n");
+    fprintf(output->stream, "{\"schema\": %d, \"version\": \"%s\", \"seed\": %" PRIu64, JSON_SCHEMA, swg_version(),
+            output->options->seed);
+    print_member(output->stream, "command", command);
+    print_member(output->stream, "device", json_from_device(output->device));
+    if (output->options->shard)
+        print_member(output->stream, "shard", from_shard(output->shard));
+    fputs(",\n \"results\": [\n", output->stream);
 }
 
 static void print(const struct output *output, const struct result *result) {
     /* The comma leads, so that the line is whole before progress or a warning shares the terminal. */
-    fputs(output->previous_case ? " ," : "  ", stdout);
-    json_print(from_result(output, result));
-    putchar('\n');
+    fputs(output->previous_case ? " ," : "  ", output->stream);
+    json_write(output->stream, from_result(output, result));
+    fputc('\n', output->stream);
 }
 
-static void end(void) { puts(" ]}"); }
+static json_t *from_version(int version) { return version > 0 ? json_integer(version) : json_null(); }
+
+/* The versions come last, since the library loads NVRTC only once it needs it. */
+static void end(const struct output *output) {
+    const struct versions versions =
+        output->device->backend == SWG_BACKEND_CUDA ? versions_find() : (struct versions){0};
+    fputs(" ]", output->stream);
+    print_member(output->stream, "versions",
+                 json_pack("{so so so}", "driver", versions.driver[0] ? json_from_text(versions.driver) : json_null(),
+                           "cuda_runtime", from_version(versions.cuda_runtime), "nvrtc", from_version(versions.nvrtc)));
+    fputs("}\n", output->stream);
+}
 
 const struct printer json_printer = {.begin = begin, .print = print, .end = end};

@@ -1,4 +1,4 @@
-/* Results for people: a heading for each case, and under it a row for each policy. */
+/* Results for people: a heading for each case, and under it a row for each policy. Always on standard output. */
 #include "bench/output.h"
 
 #include <inttypes.h>
@@ -95,9 +95,10 @@ static void print_timed(const struct output *output, const struct result *result
 }
 
 static void print(const struct output *output, const struct result *result) {
-    if (result->spec != output->previous_case) {
+    if (result->spec != output->previous_case || result->blocks != output->previous_blocks) {
         const struct workload_case spec = case_with_its(result->spec, output->options, 0);
         print_case(stdout, &spec);
+        print_blocks(stdout, result->blocks);
         putchar('\n');
     }
     print_label(output, result);

@@ -22,6 +22,7 @@ struct result {
     const struct workload_case *spec;
     const char *policy;
     struct tuning tuning;
+    uint32_t blocks; /* of --blocks, or 0 */
     enum outcome outcome;
     enum verdict verdict;
     struct problem remark; /* the cause, unless timed; then it may qualify the verdict */
