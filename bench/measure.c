@@ -111,10 +111,10 @@ static bool take_samples(const struct measurement *measurement, struct engine en
         progress_show(measurement->progress, "%s, %s: warming up", workload, result->policy);
         if (!execute_and_verify(measurement, engine, result))
             return false;
-        repeats = default_repeats(measurement->device->backend == SWG_BACKEND_CPU, result->program.seconds);
+        repeats = default_repeats(measurement->emulated, result->program.seconds);
     }
     if (measurement->survey)
-        repeats = repeats_of_a_point(measurement->device->backend == SWG_BACKEND_CPU, result->program.seconds);
+        repeats = repeats_of_a_point(measurement->emulated, result->program.seconds);
     result->sample_count = 0;
     if (measurement->options->repeats > 0)
         repeats = measurement->options->repeats;
@@ -187,7 +187,7 @@ static bool measure_program(const struct measurement *measurement, struct result
 
 static bool measure_peer(const struct measurement *measurement, struct result *result) {
     const struct peer *peer = measurement->peer;
-    if (!peer_select_device(measurement->device->device, &result->remark))
+    if (!peer_select_device(measurement->device, &result->remark))
         return false;
     struct peer_run run = {.job = measurement->job, .state = calloc(1, peer->state_bytes + 1)};
     if (!run.state)

@@ -9,7 +9,8 @@
 struct measurement {
     const struct options *options;
     const struct progress *progress;
-    const swg_runtime_info *device;
+    bool emulated;
+    int device;
     struct job *job;
     const struct peer *peer; /* NULL if the library runs the job */
     struct survey *survey;   /* with --metg, gets each result that is timed */

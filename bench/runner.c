@@ -132,7 +132,8 @@ static void save(struct runner *runner, struct job *job) {
 static struct measurement measurement_of(struct runner *runner, struct job *job, const struct peer *peer) {
     return (struct measurement){.options = runner->options,
                                 .progress = &runner->recorder.progress,
-                                .device = &runner->device,
+                                .emulated = !on_gpu(runner),
+                                .device = runner->device.device,
                                 .job = job,
                                 .peer = peer,
                                 .survey = runner->options->metg ? &runner->survey : NULL};
