@@ -28,7 +28,7 @@ comma := ,
 OUT := $(BUILD)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
 BUNDLE := $(OUT)/bundle
 
-all: $(OUT)/libswingle.a $(OUT)/swingle
+all: $(OUT)/swingle $(OUT)/libswingle.a $(OUT)/libswingle.so
 
 # ---- The CUDA toolkit ----
 
@@ -67,7 +67,8 @@ CUDA_FLAGS := $(if $(TOOLKIT),-isystem $(TOOLKIT)/include -DSWG_CUDA_HOME='"$(TO
 WARNINGS := -Wall -Wextra -Wconversion $(if $(filter 1,$(WERROR)),-Werror)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-omit-frame-pointer)
 COMPILE = $(PREPROCESS) $(WARNINGS) $(SANITIZER) -fPIC -MMD -MP
-LIBS := -ljansson -lnettle -lxxhash -lboost_context -lz $(CUDART) -ldl -lrt -lpthread -lm $(LDLIBS)
+LIBRARY_LIBS := -lxxhash -lboost_context -ldl -lrt -lpthread -lm $(LDLIBS)
+LIBS := -ljansson -lnettle -lz $(CUDART) $(LIBRARY_LIBS)
 
 $(OUT)/obj/runtime/cuda/% $(OUT)/obj/bench/baselines/%: private PREPROCESS += $(CUDA_FLAGS)
 $(OUT)/obj/tests/%: private WARNINGS := -Wall -Wextra
@@ -116,20 +117,21 @@ $(OUT)/obj/%.cu.o: %.cu $(OUT)/flags Makefile
 	$(NVCC) -std=c++20 -O2 -I. -Iinclude -gencode=arch=compute_75,code=compute_75 -gencode=arch=compute_90,code=sm_90 \
 	    -Xcompiler=-fPIC $(if $(filter 1,$(WERROR)),-Werror=all-warnings) -MMD -MP -c $< -o $@
 
-$(OUT)/libswingle.a: $(LIBRARY_OBJECTS) $(OUT)/objects
+# With its internal symbols, which tests may call. mk/library.mk makes the two that users get.
+$(OUT)/obj/runtime.a: $(LIBRARY_OBJECTS) $(OUT)/objects
 	@rm -f $@
 	$(AR) rcs $@ $(LIBRARY_OBJECTS)
 
-$(OUT)/swingle $(BUNDLE)/swingle: $(COMMAND_OBJECTS) $(OUT)/libswingle.a
+$(OUT)/swingle $(BUNDLE)/swingle: $(COMMAND_OBJECTS) $(OUT)/obj/runtime.a
 	@mkdir -p $(@D)
 	$(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ $(LIBS) -o $@
 
-$(OUT)/swingle-tests $(BUNDLE)/swingle-tests: $(TEST_OBJECTS) $(OUT)/libswingle.a
+$(OUT)/swingle-tests $(BUNDLE)/swingle-tests: $(TEST_OBJECTS) $(OUT)/obj/runtime.a
 	@mkdir -p $(@D)
 	$(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ -lcriterion $(LIBS) -o $@
 
 $(patsubst examples/%.c,$(OUT)/%,$(wildcard examples/*.c)): $(OUT)/%: examples/%.c $(OUT)/libswingle.a
-	$(CC) -std=c17 -Iinclude $(WARNINGS) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -lstdc++ -o $@
+	$(CC) -std=c17 -Iinclude $(WARNINGS) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lstdc++ -o $@
 
 -include $(OBJECTS:.o=.d)
 
