@@ -1,30 +1,44 @@
 #!/bin/sh
 # Prints the folder of a usable CUDA toolkit, or prints why there is none and fails.
+# If CUDA_HOME is set, it is that one or none. runtime/cuda/toolkit_search.c keeps the same order at run time.
 set -eu
 
-refuse() {
-    echo "$1"
-    exit 1
+findings=
+
+reject() {
+    findings="$findings; $home ($origin) $1"
 }
 
-[ "${CUDA:-1}" != 0 ] || refuse "CUDA=0 was given"
+# try ORIGIN FOLDER: ends the script if the folder will do.
+try() {
+    origin=$1
+    home=$2
+    header=$home/include/cuda_runtime_api.h
+    [ -r "$header" ] || { reject "holds no CUDA toolkit" && return; }
+
+    version=$(awk '$1 == "#define" && $2 == "CUDART_VERSION" { v = $3 } END { print v + 0 }' "$header")
+    [ "$version" -ge 12080 ] ||
+        { reject "holds CUDA $((version / 1000)).$((version % 1000 / 10)), which is too old" && return; }
+
+    [ -r "$home/include/nvrtc.h" ] || { reject "lacks nvrtc.h" && return; }
+    for folder in "$home/lib64" "$home/lib" "$home"/lib/*-linux-gnu; do
+        [ ! -r "$folder/libcudart_static.a" ] || { echo "$home" && exit; }
+    done
+    reject "lacks libcudart_static.a"
+}
+
+[ "${CUDA:-1}" != 0 ] || { echo "CUDA=0 was given" && exit 1; }
 
 if [ -n "${CUDA_HOME:-}" ]; then
-    home=$(realpath -ms "$CUDA_HOME")
-elif nvcc=$(command -v nvcc); then
-    home=$(realpath "$nvcc")
-    home=${home%/*/*}
-elif [ -d /usr/local/cuda ]; then
-    home=/usr/local/cuda
+    try CUDA_HOME "$(realpath -ms "$CUDA_HOME")"
 else
-    refuse "no CUDA toolkit was found through CUDA_HOME, nvcc on PATH or /usr/local/cuda"
+    if nvcc=$(command -v nvcc); then
+        nvcc=$(realpath "$nvcc")
+        try "nvcc on the PATH" "${nvcc%/*/*}"
+    else
+        findings="; CUDA_HOME is not set, and nvcc is not on the PATH"
+    fi
+    try "the usual place" /usr/local/cuda
 fi
-
-header=$home/include/cuda_runtime_api.h
-[ -r "$header" ] || refuse "$home holds no CUDA toolkit"
-
-version=$(awk '$1 == "#define" && $2 == "CUDART_VERSION" { print $3 + 0 }' "$header")
-[ "$version" -ge 12080 ] ||
-    refuse "$home holds CUDA $((version / 1000)).$((version % 1000 / 10)), and 12.8 or later is needed"
-
-echo "$home"
+echo "a GPU build needs CUDA 12.8 or later$findings"
+exit 1
