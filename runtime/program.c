@@ -5,15 +5,19 @@
 #include <string.h>
 
 #include "runtime/error.h"
+#include "runtime/phase.h"
 #include "runtime/sized.h"
 #include "runtime/waves.h"
 
 static swg_status load(swg_program *program, const swg_program_config *config) {
     const swg_runtime *runtime = program->runtime;
     struct swg_binary binary;
-    swg_status status = swg_binary_obtain(config, runtime->backend->compiler, runtime->info.architecture, &binary);
+    swg_status status;
+    SWG_PHASE("swingle: compile", status,
+              swg_binary_obtain(config, runtime->backend->compiler, runtime->info.architecture, &binary));
     if (status == SWG_OK)
-        status = runtime->backend->load(runtime->device, &binary, &program->module, &program->launch.host_flags);
+        SWG_PHASE("swingle: load", status,
+                  runtime->backend->load(runtime->device, &binary, &program->module, &program->launch.host_flags));
     free(binary.image);
     program->layout = binary.layout;
     program->scheduled = binary.scheduled;
@@ -39,6 +43,7 @@ static swg_status build(swg_program *program, const swg_program_config *config) 
     }
     SWG_TRY(swg_runs_in_waves(program) ? swg_waves_choose_shape(program, config)
                                        : swg_program_choose_shape(program, config));
+    SWG_TRY(swg_activity_create(program, config));
     SWG_TRY(swg_program_allocate(program, config->queue_capacity));
     return config->service_capacity != 0 ? swg_service_create(program, config->service_capacity) : SWG_OK;
 }
@@ -75,6 +80,7 @@ void swg_program_destroy(swg_program *program) {
 
     swg_program_release_initial_tasks(program);
     swg_service_destroy(program);
+    swg_activity_destroy(program);
     swg_free(runtime, program->snapshot);
     swg_free(runtime, program->memory);
     if (program->module != NULL && !runtime->kernel_abandoned)

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "runtime/activity.h"
 #include "runtime/runtime.h"
 
 enum { SWG_MAX_QUEUE_CAPACITY = 1 << 30 };
@@ -25,6 +26,7 @@ struct swg_run {
     double timeout_seconds;
     double deadline;
     double stop_asked_at; /* 0 if it was not */
+    uint64_t phase;
     bool paused;
     bool cancelled; /* atomic */
     uint32_t initial_tasks[SWG_MAX_QUEUES];
@@ -63,6 +65,7 @@ struct swg_program {
     struct swg_initial_tasks initial[SWG_MAX_QUEUES];
     struct swg_run run;
     struct swg_service service;
+    struct swg_activity activity;
     void *snapshot;           /* made by the first run that may pause */
     struct swg_cell *carried; /* the merged report of a run's earlier kernels */
     struct swg_cell *reports; /* room for every warp's; after a run, the first holds them all merged */

@@ -87,6 +87,7 @@ swg_status swg_program_collect(swg_program *program) {
     struct swg_outcome outcome;
     SWG_TRY(swg_download(program->runtime, &outcome, &program->launch.control->outcome, sizeof outcome));
     SWG_TRY(merge_reports(program));
+    SWG_TRY(swg_activity_collect(program));
 
     /* A run that finishes after its stop counts as stopped: only the first failure is kept, so one may be hidden. */
     if (outcome.failure == SWG_FAILURE_STOPPED && swg_is_cancelled(program))
@@ -108,6 +109,7 @@ swg_status swg_program_get_info(const swg_program *program, swg_program_info *in
     SWG_REQUIRE(info);
     swg_program_info found = program->info;
     found.device_bytes = program->memory_bytes + (program->snapshot ? swg_snapshot_bytes(program) : 0);
+    found.device_bytes += program->activity.device_bytes;
     found.handovers = program->reports[SWG_REPORT_HANDOVERS].bits;
     for (uint32_t queue = 0; queue < program->layout.queue_count; queue++) {
         const struct swg_initial_tasks *initial = &program->initial[queue];

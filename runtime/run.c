@@ -4,6 +4,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/error.h"
+#include "runtime/phase.h"
 #include "runtime/program.h"
 #include "runtime/sized.h"
 
@@ -41,8 +42,10 @@ swg_status swg_program_poll(swg_program *program) {
 static swg_status poll_kernel(swg_program *program) {
     const swg_status status = swg_program_poll(program);
     program->run.going = status == SWG_PENDING;
-    if (!program->run.going)
+    if (!program->run.going) {
         swg_service_set_open(program, false);
+        swg_phase_end(program->run.phase);
+    }
     return status;
 }
 
@@ -78,6 +81,7 @@ static swg_status launch_kernel(swg_program *program, const swg_run_config *sett
     run->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : default_timeout_seconds;
     const double timeout = serves && settings->timeout_seconds == 0 ? INFINITY : run->timeout_seconds;
 
+    SWG_TRY(swg_activity_prepare(program, launch->resumes != 0));
     swap_controls(launch);
     __atomic_store_n(&launch->host_flags->started, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&launch->host_flags->close, 0, __ATOMIC_RELAXED);
@@ -93,8 +97,10 @@ static swg_status launch_kernel(swg_program *program, const swg_run_config *sett
                                                .stream = settings->stream,
                                                .seed = settings->seed};
     run->deadline = swg_clock_seconds() + timeout;
+    run->phase = swg_phase_begin("swingle: run");
     const swg_status status = program->runtime->backend->start(program->module, &request);
     if (status != SWG_OK) {
+        swg_phase_end(run->phase);
         swap_controls(launch); /* so that a paused run can try again */
         return status;
     }
@@ -116,7 +122,9 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
     __atomic_store_n(&program->run.cancelled, false, __ATOMIC_RELAXED);
 
     const swg_runtime *runtime = program->runtime;
-    SWG_TRY(swg_program_upload_initial_tasks(program));
+    swg_status uploaded;
+    SWG_PHASE("swingle: upload", uploaded, swg_program_upload_initial_tasks(program));
+    SWG_TRY(uploaded);
     SWG_TRY(swg_pauses_prepare(program, &settings, false));
     if (program->needs_zeroing)
         SWG_TRY(runtime->backend->zero(runtime->device, program->memory, program->zeroed_bytes));

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/activity.h"
 #include "runtime/device/abi.h"
 #include "runtime/directive.h"
 #include "runtime/error.h"
@@ -132,8 +133,7 @@ static swg_status write_unit(FILE *out, const swg_program_config *config, struct
         (void)fputs("#define SWG_SERVICE\n", out);
     if (config->free_multiprocessors != 0)
         (void)fputs("#define SWG_BLOCK_PER_MULTIPROCESSOR\n", out);
-    if (config->profile)
-        (void)fputs("#define SWG_PROFILED\n", out);
+    (void)fputs(swg_activity_defines(config), out);
     if (unit->callers_policy != NULL)
         return write_callers_policy(out, config, unit);
     unit->wave_driver = swg_wave_driver_named(config->policy);

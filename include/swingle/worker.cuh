@@ -7,6 +7,7 @@
 
 #include "queue/ring.cuh"
 #include "queue/seeds.cuh"
+#include "runtime/device/activity.cuh"
 #include "runtime/device/watchdog.cuh"
 
 namespace swg {
@@ -32,6 +33,7 @@ struct Worker {
     SWG_DEVICE void *global_memory() const { return launch.policy_memory; }
     SWG_DEVICE void *block_memory() const { return &worker_memory(launch, BLOCK_WORKERS); }
     SWG_DEVICE Watchdog watchdog() const { return {launch}; }
+    SWG_DEVICE Activity activity() const { return {launch, own}; } // the runtime's
 
     // How many of the queue's tasks run at once, on how many warps, and how many quads each takes.
     static SWG_DEVICE constexpr u32 batch(u32 queue) { return batch_at(queue); }
@@ -66,8 +68,10 @@ struct Worker {
     }
 
     SWG_DEVICE void count_handovers(u32 count) const {
-        if (lane_index() == 0)
+        if (lane_index() == 0) {
             own.handovers += count;
+            activity().hand_over(count);
+        }
     }
 
     // ---- The worker's deques ----

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "queue/storage.h"
+#include "runtime/device/activity.h"
 #include "runtime/device/cell.h"
 
 enum {
@@ -186,6 +187,7 @@ struct swg_launch {
     struct swg_ring_storage policy_rings[SWG_MAX_PROCEDURES];
     struct swg_queue_launch queues[SWG_MAX_QUEUES];
     struct swg_wave_launch waves;
+    struct swg_activity_launch activity;
 };
 
 /* ---- What a run gives back ----

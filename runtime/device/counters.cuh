@@ -4,6 +4,7 @@
 // if the count is complete before it withdraws; otherwise the last to arrive does.
 #pragma once
 
+#include "runtime/device/activity.cuh"
 #include "runtime/device/worker_task.cuh"
 
 namespace swg {
@@ -41,14 +42,18 @@ struct Arriver {
 
         bool releases = present && before + 1 == arrival.arrivals;
         const bool waits = follows && !releases;
-        if (any(waits))
+        if (any(waits)) {
+            activity().turn_to(SWG_DOING_FOLLOWING, queue_of<P>);
             releases |= await(waits, any(releases) ? 0 : patience);
+            activity().turn_to(SWG_DOING_SCHEDULING);
+        }
         if (releases)
             release_successor();
         reconverge();
     }
 
 private:
+    SWG_DEVICE Activity activity() const { return {context.launch, *context.spawns_to}; }
     SWG_DEVICE u32 *word() const { return &arrival.counter->arrived; }
     SWG_DEVICE void count_waiting(u32 change) const {
         shared_fetch_add(&context.spawns_to->waiting[queue_of<P>], change);

@@ -73,6 +73,7 @@ struct Listener {
         if (count == 0)
             return 0;
         acquire_from_host(); // pairs with the releases in the host's submit
+        Waits::stamp(deque, size, count);
         sync_warp();
         if (lane_index() == 0)
             deque.counts->top = size + count;

@@ -48,12 +48,14 @@ SWG_DEVICE void work_as_block(WorkerLoop &loop) {
             using P = typename decltype(tag)::Type;
             SWG_NO_UNROLL
             for (u32 i = post.count; i-- > 0;) {
+                loop.worker.activity().begin_tasks<P>(post.payloads + i * quads_of<P>, 1);
                 run_task<P>(context, loop.totals, load_payload<P>(post.payloads + i * quads_of<P>));
                 if (bytes_of<typename P::Scratch> != 0 && i != 0)
                     sync_team<P::width>(context);
             }
         });
         sync_barrier<0, BLOCK_THREADS>(); // after which all that the team wrote may be published
+        loop.worker.activity().turn_to(SWG_DOING_SCHEDULING);
     }
 }
 
@@ -66,10 +68,12 @@ SWG_DEVICE void run_posted_task(WorkerLoop &loop, bool is_poster) {
         if constexpr (is_wide<P>) {
             const auto payload = load_payload<P>(post.payloads);
             sync_team<P::width>(context);
+            loop.worker.activity().begin_in_team<P>(post.payloads, is_poster);
             if (is_poster)
                 Meeting::clear();
             run_task<P>(context, loop.totals, payload);
             sync_team<P::width>(context); // after which all that the team wrote may be published
+            loop.worker.activity().turn_to(SWG_DOING_SCHEDULING);
         }
     });
 }
@@ -84,6 +88,7 @@ SWG_DEVICE void work_and_meet(WorkerLoop &loop) {
         const bool posts = queue != WorkerLoop::CALLED;
         if (posts && !meeting.post(queue, loop.worker.deque(queue).slot(loop.turn.size - 1)))
             continue;
+        loop.worker.activity().turn_to(SWG_DOING_GATHERING);
         if (!meeting.gather(loop.worker.watchdog()))
             return;
         if (posts) {
@@ -124,6 +129,7 @@ SWG_DEVICE void run_kernel(const swg_launch &launch) {
     const u32 index = TEAMS == Teams::NONE ? block * BLOCK_WARPS + warp : warp * block_count() + block;
     ThisProgram::Totals totals;
     WorkerLoop loop{{launch, own, index, (launch.seed + index) * 0x9e3779b1U}, warp, totals};
+    loop.worker.activity().start(index);
     loop.last_watch = shuffle(cycles(), 0);
 
     if constexpr (TEAMS == Teams::FIXED)

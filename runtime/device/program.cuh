@@ -16,6 +16,14 @@ constexpr bool SERVICE = true;
 constexpr bool SERVICE = false;
 #endif
 
+// How much of a run is timed: see activity.cuh.
+#ifndef SWG_TIMING_LEVEL
+#define SWG_TIMING_LEVEL 0
+#endif
+constexpr bool PROFILED = SWG_TIMING_LEVEL >= 1;
+constexpr bool COUNTED = SWG_TIMING_LEVEL >= 2;
+constexpr bool TRACED = SWG_TIMING_LEVEL >= 3;
+
 template <class T>
 constexpr u32 words_of = divide_up(sizeof(T), sizeof(u32));
 
@@ -27,7 +35,7 @@ constexpr bool is_wide = P::width > WARP_LANES;
 template <class P>
 constexpr u32 batch_of = divide_up(WARP_LANES, P::width);
 template <class P>
-constexpr u32 quads_of = divide_up(sizeof(typename P::Payload), sizeof(Quad));
+constexpr u32 quads_of = divide_up(sizeof(typename P::Payload) + (COUNTED ? sizeof(u32) : 0), sizeof(Quad));
 template <class P>
 constexpr u32 total_count_of = bytes_of<typename P::Totals> / sizeof(swg_cell);
 
@@ -134,11 +142,6 @@ using Queues = ThisProgram::Queues; // the procedures, then a Range for each tha
 using Deques = ThisProgram::Deques; // the queues, then the signals that the program uses
 
 constexpr bool SCHEDULED = SWG_SCHEDULED; // false in the grid baseline
-#ifdef SWG_PROFILED
-constexpr bool PROFILED = true;
-#else
-constexpr bool PROFILED = false;
-#endif
 constexpr u32 QUEUES = Queues::size;
 constexpr u32 DEQUES = Deques::size;
 constexpr bool HAS_JOINS = Deques::has<Fulfilment>;
@@ -188,11 +191,16 @@ SWG_DEVICE constexpr u32 quads_at(u32 queue) {
     return ask<u32, Deques>(queue, [](auto tag) { return quads_of<typename decltype(tag)::Type>; });
 }
 
+// The last word of a slot, in a counted program: see waits.cuh. Never 0.
+SWG_DEVICE u32 spawn_stamp(u64 wall_ns) { return greatest(static_cast<u32>(wall_ns / SWG_WAIT_UNIT_NS), 1U); }
+
 // Through whole quads, so that a payload moves in 16-byte instructions whatever its members are.
 template <class P>
 SWG_DEVICE void store_payload(Quad *slot, const typename P::Payload &payload) {
     Quad quads[quads_of<P>] = {};
     memcpy(quads, &payload, sizeof payload);
+    if constexpr (COUNTED)
+        quads[quads_of<P> - 1].words[3] = spawn_stamp(wall_nanoseconds());
     SWG_UNROLL
     for (u32 i = 0; i < quads_of<P>; i++)
         slot[i] = quads[i];

@@ -15,7 +15,7 @@ constexpr swg_layout describe_program() {
                       BLOCK_THREADS,
                       BLOCK_WORKERS,
                       sizeof(BlockMemory),
-                      sizeof(WorkerMemory),
+                      WORKER_BYTES,
                       0,
                       {},
                       {}};

@@ -1,5 +1,5 @@
-// The map of a block's shared memory: a BlockMemory, then for each worker a WorkerMemory and its deques' slots,
-// then the policy's part. The host sizes the slots from what the rest leaves.
+// The map of a block's shared memory: a BlockMemory, then for each worker a WorkerMemory, its activity if that is
+// counted, and its deques' slots, then the policy's part. The host sizes the slots from what the rest leaves.
 #pragma once
 
 #include "queue/deque.cuh"
@@ -51,6 +51,8 @@ struct alignas(Quad) WorkerMemory {
     OverflowChains overflow[DEQUES];
     Stash<HAS_JOINS ? SWG_STASHED_JOINS : 1> joins;
 };
+
+constexpr u32 WORKER_BYTES = sizeof(WorkerMemory) + (COUNTED ? round_up(sizeof(swg_worker_activity), sizeof(Quad)) : 0);
 
 SWG_DEVICE BlockMemory &block_memory() { return *reinterpret_cast<BlockMemory *>(shared_memory()); }
 

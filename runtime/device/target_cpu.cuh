@@ -31,6 +31,7 @@ inline u32 thread_index() { return emulator->lane->thread; }
 inline u32 lane_index() { return thread_index() % WARP_LANES; }
 inline u32 block_index() { return emulator->lane->block; }
 inline u32 block_count() { return emulator->lane->blocks; }
+inline u32 multiprocessor_index() { return block_index(); }
 inline unsigned char *shared_memory() { return emulator->lane->shared_memory; }
 
 inline void sync_warp(u32 mask = ALL_LANES) { emulator->sync(mask); }

@@ -20,6 +20,12 @@ SWG_DEVICE u32 lane_index() { return threadIdx.x % WARP_LANES; }
 SWG_DEVICE u32 block_index() { return blockIdx.x; }
 SWG_DEVICE u32 block_count() { return gridDim.x; }
 
+SWG_DEVICE u32 multiprocessor_index() {
+    u32 index;
+    asm volatile("mov.u32 %0, %%smid;" : "=r"(index));
+    return index;
+}
+
 SWG_DEVICE unsigned char *shared_memory() {
     extern __shared__ __align__(128) unsigned char swg_shared_memory[];
     return swg_shared_memory;

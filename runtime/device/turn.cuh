@@ -33,8 +33,7 @@ struct TurnProgress {
 
     SWG_DEVICE void begin(const Worker &worker, const Turn &turn, u32 longest) {
         const Deque deque = worker.deque(turn.queue);
-        if (PROFILED && lane_index() == 0)
-            worker.own.turn_start_ns = wall_nanoseconds();
+        worker.activity().begin_turn();
         *this = {turn.queue, least(turn.limit, deque.capacity), least(turn.cycles, longest), deque.size(), deque.size(),
                  0};
     }

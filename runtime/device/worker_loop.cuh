@@ -74,11 +74,14 @@ struct WorkerLoop {
             const u32 team = lane_index() / P::width;
             do {
                 const u32 count = batch_of<P> == 1 ? 1 : least(turn.size, batch_of<P>);
-                const auto payload = load_payload<P>(deque.slot(turn.size - count + least(team, count - 1)));
+                const Quad *slot = deque.slot(turn.size - count + least(team, count - 1));
+                const auto payload = load_payload<P>(slot);
                 turn.pop(deque, count);
+                worker.activity().begin_tasks<P>(slot, count);
                 if (team < count)
                     run_task<P>(context, totals, payload);
                 reconverge();
+                worker.activity().turn_to(SWG_DOING_SCHEDULING);
             } while (turn.goes_on(worker, queue_of<P>, warp));
         }
     }
@@ -88,11 +91,7 @@ struct WorkerLoop {
         if (lane_index() != 0)
             return;
         worker.own.tasks_run[folded(turn.queue)] += turn.tasks;
-        if constexpr (PROFILED) {
-            QueueTimes &times = worker.own.times[folded(turn.queue)];
-            times.end_ns = wall_nanoseconds();
-            times.busy_ns += (times.end_ns - worker.own.turn_start_ns) * divide_up(width_at(turn.queue), WARP_LANES);
-        }
+        worker.activity().end_turn(turn.queue);
     }
 
     // Counts the last batch's spawns, and the tasks that its signals release, and gives them to the policy.
@@ -127,6 +126,7 @@ struct WorkerLoop {
 
     SWG_DEVICE void leave() {
         policy.flush(worker);
+        worker.activity().finish();
         if (lane_index() == 0)
             store_relaxed(worker.launch.marks + worker.index, termination.busy ? SWG_MARK_LEFT + 1 + turn.queue : 0);
     }
@@ -160,6 +160,7 @@ private:
     }
 
     SWG_DEVICE void wake() {
+        worker.activity().turn_to(SWG_DOING_SCHEDULING);
         if (listener.listens())
             listener.end(worker);
         worker.idle_polls = 0;
@@ -186,6 +187,7 @@ private:
 
     // One poll of an idle worker. False when the run is over.
     SWG_DEVICE bool wait() {
+        worker.activity().turn_to(SWG_DOING_IDLE);
         if (SERVICE && !listener.listens() && worker.may_poll_shared())
             try_to_listen();
         if (!listener.listens())
