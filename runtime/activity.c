@@ -11,21 +11,29 @@
 
 enum { MOST_TRACE_EVENTS = 1 << 30 };
 
+static bool is_baseline(const char *policy) {
+    return policy != NULL && (strcmp(policy, SWG_BASELINE_GRID) == 0 || swg_wave_driver_named(policy) != SWG_NO_WAVES);
+}
+
 static bool is_counted(const swg_program_config *config) {
-    return config->profile >= SWG_PROFILE_WORKERS || config->trace_capacity != 0;
+    return (config->profile >= SWG_PROFILE_WORKERS || config->trace_capacity != 0) && !is_baseline(config->policy);
+}
+
+swg_status swg_activity_check(const swg_program_config *config) {
+    if (config->trace_capacity != 0 && is_baseline(config->policy))
+        return swg_fail(SWG_ERROR_INVALID, "a baseline has no workers to trace; Nsight Systems shows its kernels");
+    if (config->trace_capacity > MOST_TRACE_EVENTS)
+        return swg_fail(SWG_ERROR_INVALID, "trace_capacity may be %d at most", MOST_TRACE_EVENTS);
+    return SWG_OK;
 }
 
 const char *swg_activity_defines(const swg_program_config *config) {
-    const bool has_workers = config->policy == NULL || (strcmp(config->policy, SWG_BASELINE_GRID) != 0 &&
-                                                        swg_wave_driver_named(config->policy) == SWG_NO_WAVES);
-    if (has_workers && is_counted(config))
+    if (is_counted(config))
         return config->trace_capacity != 0 ? "#define SWG_TIMING_LEVEL 3\n" : "#define SWG_TIMING_LEVEL 2\n";
     return config->profile != 0 ? "#define SWG_TIMING_LEVEL 1\n" : "";
 }
 
 static swg_status create_trace(swg_program *program, uint64_t capacity) {
-    if (capacity > MOST_TRACE_EVENTS)
-        return swg_fail(SWG_ERROR_INVALID, "trace_capacity may be %d at most", MOST_TRACE_EVENTS);
     swg_runtime *runtime = program->runtime;
     struct swg_activity_launch *launch = &program->launch.activity;
     /* Each worker may leave its last page nearly empty. */
@@ -43,9 +51,7 @@ static swg_status create_trace(swg_program *program, uint64_t capacity) {
 }
 
 swg_status swg_activity_create(swg_program *program, const swg_program_config *config) {
-    if (!swg_has_policy(program) && config->trace_capacity != 0)
-        return swg_fail(SWG_ERROR_INVALID, "a baseline has no workers to trace; Nsight Systems shows its kernels");
-    if (!swg_has_policy(program) || !is_counted(config))
+    if (!is_counted(config))
         return SWG_OK;
     struct swg_activity *activity = &program->activity;
     struct swg_activity_launch *launch = &program->launch.activity;

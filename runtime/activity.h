@@ -14,6 +14,7 @@ struct swg_activity {
     bool is_collected; /* since the latest kernel started */
 };
 
+swg_status swg_activity_check(const swg_program_config *config);
 /* The lines of the generated unit that turn them on. */
 const char *swg_activity_defines(const swg_program_config *config);
 

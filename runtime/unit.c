@@ -151,6 +151,7 @@ swg_status swg_unit_compose(const swg_program_config *config, struct swg_unit *u
     SWG_REQUIRE(config->sources);
     if (config->define_count > 0)
         SWG_REQUIRE(config->defines);
+    SWG_TRY(swg_activity_check(config));
     SWG_TRY(swg_unit_gather_files(config, unit));
 
     size_t length = 0;
