@@ -1,0 +1,65 @@
+#!/bin/sh
+# sanitize-gpu.sh COMMAND [TOOL...]
+# Runs small cases of the swingle command under compute-sanitizer: by default memcheck, racecheck and synccheck.
+# JOBS cases run at once. The log of each is kept in LOGS, if that names a folder. It fails unless all are clean.
+set -eu
+
+# Every policy gets mixed teams, narrow tasks with joins and a fixed team with counters. The slowest to compile come first.
+cases() {
+    for policy in steal fifo local static priority share; do
+        echo "mixed size=200 n=40 nx=30 sweeps=4 tasks=200 its=4 --policy $policy"
+    done
+    cat <<END
+fib n=12 --policy steal,fifo,local
+fib n=12 --policy static,priority,share
+delay-mem shape=stencil_1d points=8 steps=6 width=64 its=2 footprint=64Ki --policy steal,fifo,local
+delay-mem shape=stencil_1d points=8 steps=6 width=64 its=2 footprint=64Ki --policy static,priority,share
+delay-fmads shape=fft points=16 steps=6 width=4 its=2 --policy steal
+uts d=4 --policy steal
+nw size=600 prefetch=on --policy default
+jacobi nx=70 sweeps=6 method=tile --policy default
+sor nx=70 sweeps=6 method=stream --policy default
+matmul m=100 n=70 k=50 --policy default
+store items=20k --policy default
+END
+}
+
+# One case under one tool, in a process of its own.
+if [ "${1:-}" = --case ]; then
+    command=$2 tool=$3 number=$4
+    words=$(cases | sed -n "${number}p")
+    log=$LOGS/$tool-$number.log
+    # shellcheck disable=SC2086 # one word an argument
+    if compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 20 \
+        "$command" bench $words --backend cuda --blocks 3 --queue-capacity 4096 --repeats 1 --timeout 300 >"$log" 2>&1; then
+        echo "clean   $tool: $words"
+        exit 0
+    fi
+    echo "FAILED  $tool: $words"
+    head -n 40 "$log"
+    exit 1
+fi
+
+if [ $# = 0 ] || [ ! -x "$1" ]; then
+    echo "usage: $0 COMMAND [TOOL...], where COMMAND is the path of swingle" >&2
+    exit 2
+fi
+if ! command -v compute-sanitizer >/dev/null; then
+    echo "compute-sanitizer, which comes with the CUDA toolkit, is not on the PATH." >&2
+    exit 2
+fi
+command=$1
+shift
+[ $# != 0 ] || set -- memcheck racecheck synccheck
+
+if [ -z "${LOGS:-}" ]; then
+    LOGS=$(mktemp -d)
+    trap 'rm -rf "$LOGS"' EXIT
+fi
+mkdir -p "$LOGS"
+export LOGS
+
+for tool; do
+    cases | awk -v tool="$tool" '{ print tool, NR }'
+done | xargs -P "${JOBS:-$(nproc)}" -L 1 "$0" --case "$command" || exit 1
+echo "All cases are clean."

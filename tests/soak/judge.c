@@ -1,0 +1,81 @@
+/* Whether a run's outcome is one that it may have, and its answer right. */
+#include <inttypes.h>
+
+#include "tests/soak/run.h"
+#include "tests/soak/tally.h"
+
+/* TOPICS if the run had no reason to stop so. */
+static enum topic excuse(const struct run *run) {
+    if (run->status == SWG_ERROR_CANCELLED && run->upset == UPSET_CANCEL)
+        return TOPIC_CANCELLED;
+    if (run->status == SWG_ERROR_TIMEOUT && run->upset == UPSET_TIMEOUT)
+        return TOPIC_TIMED_OUT;
+    if (run->status == SWG_ERROR_TASK && run->upset == UPSET_TASK)
+        return TOPIC_TASK_FAILED;
+    if (run->status == SWG_ERROR_QUEUE_FULL && run->args.total > run->session->sure_to_fit)
+        return TOPIC_QUEUE_FULL;
+    return TOPICS;
+}
+
+/* These hold for a stopped run too. */
+static bool add_up(struct run *run, uint64_t *checksum) {
+    const struct session *session = run->session;
+    for (uint32_t i = 0; i < session->recipe->procedures; i++) {
+        struct soak_totals totals;
+        swg_procedure_info info = {.size = sizeof info};
+        if (!succeeded(swg_program_get_totals(session->program, i, &totals, sizeof totals), run->problem) ||
+            !succeeded(swg_program_get_procedure_info(session->program, i, &info), run->problem))
+            return false;
+        if (totals.faults != 0)
+            return problem_append(
+                run->problem,
+                "\n  procedure %u had a damaged payload or scratch, or missed an earlier task's write, %" PRIu64
+                " times",
+                i, totals.faults);
+        if (totals.lanes != info.tasks * info.width)
+            return problem_append(run->problem,
+                                  "\n  procedure %u ran on %" PRIu64 " lanes, but the library counts %" PRIu64
+                                  " tasks of width %u",
+                                  i, totals.lanes, info.tasks, info.width);
+        run->tasks += info.tasks;
+        *checksum += totals.checksum;
+    }
+    return run->tasks <= run->args.total || problem_append(run->problem, "\n  %" PRIu64 " tasks ran", run->tasks);
+}
+
+static uint32_t topics_of_plan(const struct run *run) {
+    const struct session *session = run->session;
+    const uint64_t styles = run->args.styles;
+    const bool applies[TOPICS] = {[TOPIC_RANGES] = run->roots_as_range || (styles >> SOAK_RANGE & 1) != 0,
+                                  [TOPIC_COUNTERS] = (styles >> SOAK_COUNTER & 1) != 0,
+                                  [TOPIC_JOINS] = (styles >> SOAK_JOIN & 1) != 0,
+                                  [TOPIC_ONE_BLOCK] = session->info.blocks == 1,
+                                  [TOPIC_TINY_QUEUES] = session->info.queue_capacity <= TINY_QUEUE,
+                                  [TOPIC_TINY_DEQUES] = session->config.deque_capacity != 0,
+                                  [TOPIC_AFTER_STOP] = session->was_stopped};
+    uint32_t topics = 1U << session->recipe->teams;
+    for (uint32_t topic = 0; topic < TOPICS; topic++)
+        topics |= applies[topic] ? 1U << topic : 0;
+    return topics;
+}
+
+bool run_judge(struct run *run) {
+    if (run->status != SWG_OK && excuse(run) == TOPICS)
+        return problem_append(run->problem, "\n  the run had no reason to end so (status %d)", (int)run->status);
+    uint64_t checksum = 0;
+    if (!add_up(run, &checksum))
+        return false;
+    if (run->status != SWG_OK) {
+        run->topics = 1U << excuse(run);
+        return true;
+    }
+    const struct soak_args *args = &run->args;
+    if (run->tasks != args->total)
+        return refuse(run->problem, "only %" PRIu64 " tasks ran", run->tasks);
+    if (checksum != soak_hash(args->total, args->salt) - soak_hash(0, args->salt))
+        return refuse(run->problem, "the checksum is wrong: some tasks ran in place of others");
+    if (run->upset == UPSET_TASK)
+        return refuse(run->problem, "a task failed the run, but it ended well");
+    run->topics |= topics_of_plan(run);
+    return true;
+}

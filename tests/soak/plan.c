@@ -1,0 +1,66 @@
+/* The random choices of a run. */
+#include <string.h>
+
+#include "tests/soak/run.h"
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+static void plan_tasks(struct run *run) {
+    const struct session *session = run->session;
+    /* The run after a stopped one has no excuse. */
+    const uint64_t most = session->was_stopped ? least(session->most_tasks, session->sure_to_fit) : session->most_tasks;
+    const uint64_t floor = one_in(&run->dice, 4) ? session->least_tasks : session->least_tasks + most / 64;
+    const uint64_t wanted = roll_size(&run->dice, floor, most);
+    const uint64_t room = session->recipe->serves ? MOST_ROOTS : least(MOST_ROOTS, session->info.queue_capacity);
+    run->roots = (uint32_t)roll_size(&run->dice, 1, least(wanted, room));
+    run->args.total = wanted / run->roots * run->roots;
+    run->root_procedure = roll_below(&run->dice, session->recipe->procedures);
+    run->roots_as_range = !session->recipe->serves && one_in(&run->dice, 3);
+    run->args.styles = session->recipe->teams == TEAMS_TREE ? 0 : roll_below(&run->dice, 1 << SOAK_STYLES);
+}
+
+void run_plan(struct run *run) {
+    const struct session *session = run->session;
+    run->args = (struct soak_args){.salt = roll(&run->dice),
+                                   .doomed = UINT64_MAX,
+                                   .counters = session->station->counters,
+                                   .trails = session->station->trails};
+    if (recipe_is_neighbour(session->recipe)) {
+        run->args.total = run->roots = is_emulated(session->station) ? 64 : MOST_ROOTS;
+        return;
+    }
+    plan_tasks(run);
+    if (!session->recipe->serves && one_in(&run->dice, 2))
+        run->pauses = (uint32_t)roll_size(&run->dice, 1, 16);
+    if (!session->was_stopped && one_in(&run->dice, 5))
+        run->upset = one_in(&run->dice, 2) ? UPSET_CANCEL : one_in(&run->dice, 2) ? UPSET_TIMEOUT : UPSET_TASK;
+    if (run->upset == UPSET_TASK)
+        run->args.doomed = roll(&run->dice) % run->args.total;
+}
+
+struct soak_node run_root(const struct run *run, uint32_t index) {
+    const uint64_t each = run->args.total / run->roots;
+    return (struct soak_node){.span = {index * each, each}, .duty = SOAK_COMPLETE};
+}
+
+size_t run_payload_bytes(const struct run *run) {
+    return run->session->recipe->teams == TEAMS_TREE ? sizeof(struct soak_span) : sizeof(struct soak_node);
+}
+
+void run_pack_roots(const struct run *run, uint32_t first, uint32_t count, void *payloads) {
+    for (uint32_t i = 0; i < count; i++) {
+        const struct soak_node root = run_root(run, first + i);
+        memcpy((char *)payloads + i * run_payload_bytes(run), &root, run_payload_bytes(run));
+    }
+}
+
+double run_moment(struct run *run) {
+    return (double)roll_size(&run->dice, 1, 300) * (is_emulated(run->session->station) ? 30e-6 : 1e-6);
+}
+
+swg_run_config run_config(struct run *run) {
+    const struct station *station = run->session->station;
+    swg_run_config config = {.size = sizeof config, .stream = station->stream, .seed = roll(&run->dice)};
+    config.timeout_seconds = run->upset == UPSET_TIMEOUT ? run_moment(run) : is_emulated(station) ? 60 : 5;
+    return config;
+}

@@ -1,0 +1,42 @@
+/* The programs of a soak. Each costs a compile, so there are few, and all else varies from session to session. */
+#ifndef TESTS_SOAK_RECIPE_H
+#define TESTS_SOAK_RECIPE_H
+
+#include "procedures/problem.h"
+#include "tests/soak/tasks.h"
+
+enum teams { TEAMS_NARROW, TEAMS_FIXED, TEAMS_MIXED, TEAMS_TREE };
+
+enum { MOST_POLICIES = 16, MOST_RECIPES = 5 * MOST_POLICIES };
+
+struct recipe {
+    const char *policy;
+    uint32_t policy_index;
+    enum teams teams;
+    bool serves;
+    uint32_t procedures;
+    char widths_define[48];
+};
+
+struct recipes {
+    uint32_t count;
+    struct recipe all[MOST_RECIPES];
+    uint32_t fastest; /* a Tree under the default policy */
+};
+
+uint32_t policy_count(void);
+
+/* For a GPU, every policy with every sort of team, as a service, and with a Tree. If `few`, some of these. */
+void recipes_draw(uint64_t seed, bool few, struct recipes *recipes);
+
+/* A Tree under the grid baseline. */
+struct recipe neighbour_recipe(void);
+bool recipe_is_neighbour(const struct recipe *recipe);
+
+/* `define` is room that the result points to. */
+swg_program_config recipe_config(const struct recipe *recipe, const char **define);
+
+/* Fills the cache, on all cores. */
+bool recipes_compile(const struct recipes *recipes, int architecture, struct problem *problem);
+
+#endif

@@ -1,0 +1,58 @@
+#include "tests/soak/run.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "tests/soak/tally.h"
+
+void run_note(struct run *run, swg_status status) {
+    run->status = status;
+    (void)snprintf(run->problem->text, sizeof run->problem->text, "%s", status == SWG_OK ? "" : swg_last_error());
+}
+
+bool run_neighbour(struct run *run) {
+    struct session *neighbour = run->session->neighbour;
+    struct run visit;
+    if (neighbour == NULL)
+        return true;
+    run->topics |= 1U << TOPIC_NEIGHBOUR;
+    return run_once(&visit, neighbour, (struct dice){.salt = ~run->args.salt}, run->problem) ||
+           problem_append(run->problem, "\n  that was the other kernel, alongside this one:");
+}
+
+static bool push_roots(struct run *run) {
+    swg_program *program = run->session->program;
+    struct soak_node roots[MOST_ROOTS];
+    run_pack_roots(run, 0, run->roots, roots);
+    const size_t bytes = run_payload_bytes(run);
+    return succeeded(swg_program_clear(program), run->problem) &&
+           succeeded(run->roots_as_range
+                         ? swg_program_push_range(program, run->root_procedure, roots, bytes, run->roots)
+                         : swg_program_push(program, run->root_procedure, roots, bytes, run->roots),
+                     run->problem);
+}
+
+static bool prepare(struct run *run) {
+    const struct session *session = run->session;
+    for (uint32_t i = 0; i < session->recipe->procedures; i++)
+        if (!succeeded(swg_program_set_args(session->program, i, &run->args, sizeof run->args), run->problem))
+            return false;
+    return session->recipe->serves || push_roots(run);
+}
+
+bool run_once(struct run *run, struct session *session, struct dice dice, struct problem *problem) {
+    const struct station *station = session->station;
+    *run = (struct run){.session = session, .dice = dice, .problem = problem};
+    run_plan(run);
+    bool is_right =
+        prepare(run) && (session->recipe->serves ? run_as_service(run) : run_in_launches(run)) && run_judge(run);
+    /* A run that finishes leaves its counters at zero, and the next relies on that. */
+    session->was_stopped = !is_right || run->status != SWG_OK;
+    if (is_right && session->was_stopped)
+        is_right = succeeded(swg_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t)), problem);
+    return is_right || problem_append(problem,
+                                      "\n  run: %" PRIu64 " tasks from %u roots%s of procedure %u, styles 0x%" PRIx64
+                                      ", upset %d, in launch %u",
+                                      run->args.total, run->roots, run->roots_as_range ? " in a range" : "",
+                                      run->root_procedure, run->args.styles, (int)run->upset, run->launches);
+}

@@ -1,0 +1,57 @@
+/* One run of a session: what it is to do, doing it, and judging what came of it. */
+#ifndef TESTS_SOAK_RUN_H
+#define TESTS_SOAK_RUN_H
+
+#include "tests/soak/session.h"
+
+enum { MOST_ROOTS = 2048 };
+
+enum upset { UPSET_NONE, UPSET_CANCEL, UPSET_TIMEOUT, UPSET_TASK };
+
+struct run {
+    struct session *session;
+    struct dice dice;
+    struct problem *problem;
+
+    /* The plan. */
+    struct soak_args args;
+    uint32_t roots; /* which share the ids evenly */
+    uint32_t root_procedure;
+    bool roots_as_range;
+    uint32_t pauses; /* so many launches may have a slice or hold procedures back */
+    enum upset upset;
+
+    /* What came of it. */
+    swg_status status;
+    uint32_t launches;
+    uint32_t topics; /* a bit for each `enum topic` */
+    uint64_t tasks;
+};
+
+/* Plans a run, performs it and judges it. False if it went wrong in any way. */
+bool run_once(struct run *run, struct session *session, struct dice dice, struct problem *problem);
+
+/* ---- Its parts ---- */
+
+void run_plan(struct run *run);
+/* The payload of a root, of which a Tree takes only the span. */
+struct soak_node run_root(const struct run *run, uint32_t index);
+size_t run_payload_bytes(const struct run *run);
+/* Copies out payloads from root `first` on, with no gaps. */
+void run_pack_roots(const struct run *run, uint32_t first, uint32_t count, void *payloads);
+/* A random time, from far less than a launch takes to about as long as a run does. */
+double run_moment(struct run *run);
+/* The config of the next launch, with no pause in it. */
+swg_run_config run_config(struct run *run);
+/* Keeps the outcome of a wait or a resume, and its text. */
+void run_note(struct run *run, swg_status status);
+/* Has the session's neighbour, if there is one, do a run from start to end. */
+bool run_neighbour(struct run *run);
+
+/* Each starts the run and sees it to its end. */
+bool run_in_launches(struct run *run);
+bool run_as_service(struct run *run);
+
+bool run_judge(struct run *run);
+
+#endif

@@ -1,0 +1,44 @@
+/* A session is one program, created with a random shape, and the runs that it serves. */
+#ifndef TESTS_SOAK_SESSION_H
+#define TESTS_SOAK_SESSION_H
+
+#include "tests/soak/dice.h"
+#include "tests/soak/recipe.h"
+
+enum { MOST_NODES = 1 << 20, TINY_QUEUE = 512 };
+
+/* A runtime, with a stream and the memory that its Nodes need. */
+struct station {
+    swg_runtime *runtime;
+    swg_runtime_info info;
+    void *stream;
+    void *counters;
+    void *trails;
+};
+
+struct session {
+    const struct station *station;
+    const struct recipe *recipe;
+    swg_program_config config;
+    swg_program *program;
+    swg_program_info info;
+    uint64_t least_tasks, most_tasks; /* of a run */
+    uint64_t sure_to_fit;             /* a run of so many tasks must not fill a queue */
+    struct session *neighbour;        /* of another runtime; it runs during each of this one's runs */
+    bool was_stopped;                 /* its last run */
+};
+
+bool station_open(struct station *station, swg_backend backend, struct problem *problem);
+void station_close(struct station *station);
+
+static inline bool is_emulated(const struct station *station) { return station->info.backend == SWG_BACKEND_CPU; }
+
+/* With `dice`, a random shape and short runs. Without, the default shape and long runs. */
+bool session_open(struct session *session, const struct station *station, const struct recipe *recipe,
+                  struct dice *dice, struct problem *problem);
+void session_close(struct session *session);
+
+/* Adds the program and its shape to a problem's text. */
+void session_describe(const struct session *session, struct problem *problem);
+
+#endif

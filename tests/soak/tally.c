@@ -1,0 +1,58 @@
+#include "tests/soak/tally.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const topic_names[TOPICS] = {
+    [TOPIC_NARROW] = "narrow teams",
+    [TOPIC_FIXED] = "one wide width",
+    [TOPIC_MIXED] = "mixed widths",
+    [TOPIC_TREE] = "a plain tree",
+    [TOPIC_RANGES] = "ranges",
+    [TOPIC_COUNTERS] = "counters",
+    [TOPIC_JOINS] = "joins",
+    [TOPIC_ONE_BLOCK] = "one block",
+    [TOPIC_TINY_QUEUES] = "tiny queues",
+    [TOPIC_TINY_DEQUES] = "tiny deques",
+    [TOPIC_SLICES] = "paused by a slice",
+    [TOPIC_PHASES] = "paused by a phase",
+    [TOPIC_SERVICE] = "a service",
+    [TOPIC_TWO_RUNTIMES] = "two runtimes at once",
+    [TOPIC_NEIGHBOUR] = "another kernel alongside",
+    [TOPIC_NEIGHBOUR_OF_SERVICE] = "another kernel within a service",
+    [TOPIC_AFTER_STOP] = "next after a stopped run",
+    [TOPIC_CANCELLED] = "stopped: cancelled",
+    [TOPIC_TIMED_OUT] = "stopped: a short timeout",
+    [TOPIC_TASK_FAILED] = "stopped: failed by a task",
+    [TOPIC_QUEUE_FULL] = "stopped: a full queue",
+};
+
+static void add(struct count *count, uint64_t tasks) {
+    count->runs++;
+    count->tasks += tasks;
+}
+
+void tally_add(struct tally *tally, const struct recipe *recipe, uint32_t topics, uint64_t tasks) {
+    for (uint32_t topic = 0; topic < TOPICS; topic++)
+        if ((topics >> topic & 1) != 0)
+            add(&tally->topics[topic], tasks);
+    if (topics >> TOPIC_CANCELLED != 0)
+        return;
+    add(&tally->finished, tasks);
+    add(&tally->policies[recipe->policy_index], tasks);
+}
+
+static bool print_row(const char *name, const struct count *count) {
+    printf("%-32s %8" PRIu64 " %15" PRIu64 "\n", name, count->runs, count->tasks);
+    return count->runs == 0;
+}
+
+uint32_t tally_print(const struct tally *tally) {
+    printf("\n%-32s %8s %15s\n", "covered", "runs", "tasks");
+    uint32_t empty = print_row("finished and right", &tally->finished);
+    for (uint32_t policy = 0; policy < policy_count(); policy++)
+        empty += print_row(swg_policy_name(policy), &tally->policies[policy]);
+    for (uint32_t topic = 0; topic < TOPICS; topic++)
+        empty += print_row(topic_names[topic], &tally->topics[topic]);
+    return empty;
+}

@@ -1,0 +1,64 @@
+/* What the soak's tasks and its host code share.
+ *
+ * A run has the ids 0 to `total` - 1. A task gets a span of them, keeps the first, and passes the others on in any way
+ * it likes. It adds soak_hash(id + 1) - soak_hash(id) to a checksum, which so comes to soak_hash(total) - soak_hash(0)
+ * if each id ran once: the host needs no walk to know the answer. */
+#ifndef TESTS_SOAK_TASKS_H
+#define TESTS_SOAK_TASKS_H
+
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define SOAK_SHARED static __device__ inline
+#else
+#define SOAK_SHARED static inline
+#endif
+
+enum { SOAK_NODE_KINDS = 2, SOAK_FAILURE_CODE = 77 };
+
+/* How a Node passes its ids on. */
+enum soak_style { SOAK_SPLIT, SOAK_FAN, SOAK_RANGE, SOAK_CHAIN, SOAK_COUNTER, SOAK_JOIN, SOAK_STYLES };
+
+/* What a Node owes to others. */
+enum soak_duty { SOAK_NO_DUTY, SOAK_COMPLETE, SOAK_ARRIVE, SOAK_FULFIL };
+
+/* The payload of a Tree. */
+struct soak_span {
+    uint64_t first;
+    uint64_t count;
+};
+
+/* The payload of a Node. */
+struct soak_node {
+    struct soak_span span;
+    uint64_t promise;     /* a swg::Promise */
+    uint32_t first_input; /* the tasks that must have ended before this one: its parent, or those it waited for */
+    uint32_t inputs;
+    uint32_t echo; /* equals first_input; in a continuation, only once the promised value has come */
+    uint32_t duty;
+    uint32_t successor_count; /* with SOAK_ARRIVE; the successor's span begins after this task and its siblings */
+    uint16_t siblings_before;
+    uint16_t siblings;
+};
+
+struct soak_args {
+    uint64_t salt;
+    uint64_t total;
+    uint64_t doomed;  /* the id that fails the run, if it is below `total` */
+    uint64_t styles;  /* a bit for each that is allowed besides SOAK_SPLIT */
+    void *counters;   /* a swg::Counter for each id */
+    uint32_t *trails; /* a word for each id */
+};
+
+struct soak_totals {
+    uint64_t lanes;
+    uint64_t checksum;
+    uint64_t faults; /* a Tree has none */
+};
+
+SOAK_SHARED uint64_t soak_hash(uint64_t value, uint64_t salt) {
+    value = (value + salt) * 0x9e3779b97f4a7c15U;
+    return (value ^ value >> 32) * 0xd6e8feb86659fd93U;
+}
+
+#endif
