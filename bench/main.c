@@ -1,9 +1,14 @@
 /* The swingle command. */
+#include <string.h>
+
 #include "bench/check.h"
 #include "bench/help.h"
 #include "bench/list.h"
 #include "bench/output.h"
 #include "bench/plugin/load.h"
+#include "bench/report/report.h"
+#include "bench/results/compare.h"
+#include "bench/results/text.h"
 #include "bench/runner.h"
 
 static enum exit_status dispatch(struct options *options, struct policies *policies, struct problem *problem) {
@@ -31,14 +36,34 @@ static enum exit_status dispatch(struct options *options, struct policies *polic
     }
 }
 
-int main(int argc, char **argv) {
+/* The commands that work on workloads, and share their options. */
+static enum exit_status workload_main(int argc, char *const *argv, struct problem *problem) {
     struct options options;
-    struct problem problem = {0};
     struct policies policies = {0};
     enum exit_status status = EXIT_USAGE;
-    if (options_parse(argc, argv, &options, &problem) && policies_add_built_in(&policies, &problem))
-        status = dispatch(&options, &policies, &problem);
+    if (options_parse(argc, argv, &options, problem) && policies_add_built_in(&policies, problem))
+        status = dispatch(&options, &policies, problem);
     policies_close(&policies);
+    return status;
+}
+
+/* The commands that work on results files. `argv` starts with the command's name. */
+static enum exit_status results_main(int argc, char *const *argv, struct problem *problem) {
+    struct pool pool;
+    pool_open(&pool);
+    const enum exit_status status =
+        (strcmp(argv[0], "compare") == 0 ? compare_main : report_main)(argc, argv, &pool, problem);
+    if (problem->status != SWG_OK)
+        refuse(problem, "%s", printable(&pool, problem->text));
+    pool_close(&pool);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    struct problem problem = {0};
+    const bool on_results = argc > 1 && (strcmp(argv[1], "compare") == 0 || strcmp(argv[1], "report") == 0);
+    enum exit_status status =
+        on_results ? results_main(argc - 1, argv + 1, &problem) : workload_main(argc, argv, &problem);
     if (problem.status != SWG_OK)
         fprintf(stderr, "swingle: %s\n", problem.text);
     if (!output_flush() && status == EXIT_OK)

@@ -1,0 +1,263 @@
+#include "bench/report/chart.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "bench/results/groups.h"
+#include "bench/results/samples.h"
+#include "bench/results/text.h"
+
+enum { MOST_NOTE_CHARACTERS = 200 };
+
+struct builder {
+    struct chart *chart;
+    const struct plan *plan;
+    const struct legend *legend;
+    struct pool *pool;
+    const char *rate_unit;      /* NULL if some record has no rate: then times are drawn */
+    const char *not_applicable; /* a list of labels, or NULL */
+};
+
+/* The records of one series. */
+struct run {
+    struct records records;
+    size_t number; /* from 1 if the contender ran the same case more than once; else 0 */
+};
+
+/* The first time that each case appears is the first run, and so on. Returns how many runs it added. */
+static size_t split_runs(struct pool *pool, struct records contender, struct run *runs) {
+    const struct groups cases = group_by(pool, contender, by_identity, NULL);
+    size_t count = 0;
+    for (size_t taken = 0; taken < contender.count; taken += runs[count++].records.count) {
+        struct records *run = &runs[count].records;
+        run->all = pool_array(pool, cases.count, sizeof(const struct record *));
+        for (size_t i = 0; i < cases.count; i++)
+            if (count < cases.all[i].count)
+                run->all[run->count++] = cases.all[i].all[count];
+    }
+    for (size_t i = 0; count > 1 && i < count; i++)
+        runs[i].number = i + 1;
+    return count;
+}
+
+static const char *label_of(const struct builder *builder, const struct run *run) {
+    const struct record *first = run->records.all[0];
+    const char *label = contender_label(builder->pool, first, builder->legend->varied_tunables);
+    if (!run->number)
+        return label;
+    const struct run *other = run->number > 1 ? run - 1 : run + 1;
+    if (first->file == run->records.all[run->records.count - 1]->file && first->file != other->records.all[0]->file)
+        return pool_format(builder->pool, "%s (%s)", label, first->file->path);
+    return pool_format(builder->pool, "%s (run %zu)", label, run->number);
+}
+
+static const char *common_rate_unit(struct records records) {
+    const char *unit = NULL;
+    for (size_t i = 0; i < records.count; i++) {
+        const struct record *record = records.all[i];
+        if (record->state != RECORD_TIMED)
+            continue;
+        if (record->rate == 0 || (unit && strcmp(unit, record->rate_unit) != 0))
+            return NULL;
+        unit = record->rate_unit;
+    }
+    return unit;
+}
+
+/* A baseline with a kernel of its own has no workers. It is drawn beside the policies that had the same --blocks. */
+static double workers_of(const struct record *record, struct records all) {
+    uint64_t workers = record->workers;
+    for (size_t i = 0; i < all.count && !workers; i++)
+        if (all.all[i]->blocks == record->blocks)
+            workers = all.all[i]->workers;
+    return (double)workers;
+}
+
+static bool has_workers(struct records records) {
+    for (size_t i = 0; i < records.count; i++)
+        if (records.all[i]->workers)
+            return true;
+    return false;
+}
+
+static struct point point_of(const struct builder *builder, const struct record *record) {
+    const struct plan *plan = builder->plan;
+    if (plan->topic == TOPIC_METG)
+        return (struct point){.x = record->metg.granularity, .y = 100 * record->metg.efficiency};
+    double x = 0;
+    if (plan->topic == TOPIC_SCALING)
+        x = has_workers(plan->records) ? workers_of(record, plan->records) : (double)record->blocks;
+    else if (plan->swept)
+        x = settings_find(&record->params, plan->swept)->number;
+    const double quick = samples_quantile(record->samples, record->sample_count, 0.25);
+    const double slow = samples_quantile(record->samples, record->sample_count, 0.75);
+    if (!builder->rate_unit)
+        return (struct point){x, record->seconds, quick, slow};
+    if (quick == 0)
+        return (struct point){x, record->rate, record->rate, record->rate};
+    const double work = record->rate * record->seconds;
+    return (struct point){x, record->rate, work / slow, work / quick};
+}
+
+static int x_order(const void *left, const void *right) {
+    return samples_order(&((const struct point *)left)->x, &((const struct point *)right)->x);
+}
+
+/* " at width=32" */
+static const char *place_of(const struct builder *builder, const struct record *record) {
+    if (builder->plan->topic == TOPIC_SCALING)
+        return record->blocks ? pool_format(builder->pool, " at blocks=%" PRIu64, record->blocks) : " with all blocks";
+    const char *name = builder->plan->topic == TOPIC_METG ? "its" : builder->plan->swept;
+    const struct assignment *param = settings_find(&record->params, name);
+    return param ? pool_format(builder->pool, " at %s=%s", name, param->value) : "";
+}
+
+static const char *why_untimed(struct pool *pool, const struct record *record) {
+    return record->state == RECORD_FAILED ? pool_format(pool, "failed: %s", record->status) : record->status;
+}
+
+static void note_gaps(struct builder *builder, const struct series *series, struct records records) {
+    struct pool *pool = builder->pool;
+    if (series->point_count == 0 && !series->failed && records.all[0]->state == RECORD_NOT_APPLICABLE) {
+        const char *others = builder->not_applicable;
+        builder->not_applicable = others ? pool_format(pool, "%s, %s", others, series->label) : series->label;
+        return;
+    }
+    const char *note = NULL;
+    for (size_t i = 0; i < records.count; i++)
+        if (records.all[i]->state != RECORD_TIMED)
+            note = shortened(pool,
+                             pool_format(pool, "%s%s %s%s", note ? note : series->label, note ? ";" : "",
+                                         why_untimed(pool, records.all[i]), place_of(builder, records.all[i])),
+                             MOST_NOTE_CHARACTERS);
+    if (note)
+        builder->chart->notes[builder->chart->note_count++] = note;
+}
+
+static void mark_metg(struct pool *pool, struct series *series, const struct record_metg *metg) {
+    series->figure = metg->status;
+    if (metg->seconds > 0 && strcmp(metg->status, "found") == 0) {
+        series->metg_seconds = metg->seconds;
+        series->figure = quantity(pool, metg->seconds, "s");
+    } else if (metg->seconds > 0) {
+        series->figure = pool_format(pool, "≤ %s", quantity(pool, metg->seconds, "s"));
+    }
+}
+
+static void add_series(struct builder *builder, const struct run *run, size_t variant) {
+    struct chart *chart = builder->chart;
+    const struct records records = run->records;
+    struct series series = {.label = label_of(builder, run),
+                            .figure = "",
+                            .look = look_of(builder->legend, records.all[0]->policy, variant),
+                            .points = pool_array(builder->pool, records.count, sizeof *series.points)};
+    for (size_t i = 0; i < records.count; i++) {
+        const struct record *record = records.all[i];
+        series.failed |= record->state == RECORD_FAILED;
+        if (record->state != RECORD_TIMED)
+            continue;
+        const struct point point = point_of(builder, record);
+        /* Task sizes and workers go on a logarithmic axis. */
+        if (point.x > 0 || chart->topic == TOPIC_RATE)
+            series.points[series.point_count++] = point;
+        if (record->metg.status)
+            mark_metg(builder->pool, &series, &record->metg);
+    }
+    qsort(series.points, series.point_count, sizeof *series.points, x_order);
+
+    if (!chart->bars)
+        note_gaps(builder, &series, records);
+    else if (series.point_count)
+        series.figure = quantity(builder->pool, series.points->y, chart->y.unit);
+    else
+        series.figure = why_untimed(builder->pool, records.all[0]);
+    if (chart->bars || series.point_count)
+        chart->series[chart->series_count++] = series;
+}
+
+static bool all_share(struct records records, const struct assignment *param) {
+    for (size_t i = 0; i < records.count; i++) {
+        const struct assignment *other = settings_find(&records.all[i]->params, param->name);
+        if (!other || strcmp(other->value, param->value) != 0)
+            return false;
+    }
+    return true;
+}
+
+static const char *shared_settings(struct pool *pool, const struct plan *plan) {
+    const struct record *first = plan->records.all[0];
+    for (size_t i = 0; i < first->params.count; i++)
+        if (all_share(plan->records, &first->params.all[i]))
+            pool_append(pool, " %s=%s", first->params.all[i].name, first->params.all[i].value);
+    if (first->blocks && plan->topic != TOPIC_SCALING)
+        pool_append(pool, " --blocks %" PRIu64, first->blocks);
+    const char *settings = pool_finish(pool);
+    return *settings ? settings + 1 : settings;
+}
+
+static void name_metg_axes(const struct builder *builder) {
+    struct chart *chart = builder->chart;
+    chart->x = (struct axis){"task granularity", "s"};
+    chart->y = (struct axis){"efficiency (% of the peak rate)", NULL};
+    const struct records records = builder->plan->records;
+    for (size_t i = 0; i < records.count; i++) {
+        const struct record *record = records.all[i];
+        if (record->metg.status) {
+            chart->y.name = pool_format(builder->pool, "efficiency (%% of %s)",
+                                        quantity(builder->pool, record->metg.peak_rate, record->rate_unit));
+            return;
+        }
+    }
+}
+
+static const char *name_axes_and_subject(const struct builder *builder) {
+    struct chart *chart = builder->chart;
+    const struct plan *plan = builder->plan;
+    if (plan->topic == TOPIC_METG) {
+        name_metg_axes(builder);
+        return "efficiency against task size";
+    }
+    chart->y = builder->rate_unit ? (struct axis){"rate", builder->rate_unit} : (struct axis){"time", "s"};
+    if (plan->topic == TOPIC_SCALING) {
+        chart->x.name = has_workers(plan->records) ? "workers (warps)" : "thread blocks";
+        return "scaling with the worker count";
+    }
+    chart->x.name = plan->swept;
+    return plan->swept ? pool_format(builder->pool, "%s against %s", chart->y.name, plan->swept)
+                       : pool_format(builder->pool, "%s by policy", chart->y.name);
+}
+
+bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const struct legend *legend,
+                struct pool *pool) {
+    const struct groups contenders = group_by(pool, plan->records, by_contender, NULL);
+    struct run *runs = pool_array(pool, plan->records.count, sizeof *runs);
+    size_t run_count = 0;
+    for (size_t i = 0; i < contenders.count; i++)
+        run_count += split_runs(pool, contenders.all[i], runs + run_count);
+    const size_t parts = (run_count + MOST_SERIES - 1) / MOST_SERIES;
+    if (part >= parts)
+        return false;
+
+    const struct record *first = plan->records.all[0];
+    *chart = (struct chart){.topic = plan->topic,
+                            .bars = plan->topic == TOPIC_RATE && !plan->swept,
+                            .emulated = first->emulated,
+                            .workload = first->workload,
+                            .settings = shared_settings(pool, plan),
+                            .device = by_device(pool, first, NULL)};
+    struct builder builder = {chart, plan, legend, pool, common_rate_unit(plan->records), NULL};
+    chart->title = pool_format(pool, "%s: %s", first->workload, name_axes_and_subject(&builder));
+    if (parts > 1)
+        chart->title = pool_format(pool, "%s (%zu of %zu)", chart->title, part + 1, parts);
+
+    const size_t begin = run_count * part / parts;
+    for (size_t i = begin; i < run_count * (part + 1) / parts; i++) {
+        size_t variant = 0;
+        for (size_t earlier = begin; earlier < i; earlier++)
+            variant += strcmp(runs[earlier].records.all[0]->policy, runs[i].records.all[0]->policy) == 0;
+        add_series(&builder, &runs[i], variant);
+    }
+    if (builder.not_applicable)
+        chart->notes[chart->note_count++] = pool_format(pool, "not applicable: %s", builder.not_applicable);
+    return true;
+}

@@ -1,0 +1,132 @@
+#include "bench/results/comparison.h"
+
+#include <math.h>
+
+#include "bench/results/groups.h"
+#include "bench/results/samples.h"
+
+/* The quartiles of fewer samples say too little, so their whole range counts. */
+enum { LEAST_FOR_QUARTILES = 5 };
+/* One sample shows no noise, so it proves only a change that noise seldom makes. */
+static const double single_sample_noise = 0.25;
+
+const char *change_name(enum change change) {
+    static const char *const names[] = {
+        [CHANGE_SLOWER] = "slower",       [CHANGE_NOW_FAILS] = "now fails",  [CHANGE_FASTER] = "faster",
+        [CHANGE_NOW_RUNS] = "now runs",   [CHANGE_UNCHANGED] = "unchanged",  [CHANGE_UNCERTAIN] = "uncertain",
+        [CHANGE_NOT_TIMED] = "not timed", [CHANGE_ONLY_OLD] = "only in old", [CHANGE_ONLY_NEW] = "only in new"};
+    return names[change];
+}
+
+/* Runs of one case pool their samples, so that drift between the runs counts as noise. */
+static struct side side_of(struct pool *pool, struct records runs) {
+    struct side side = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < runs.count; i++) {
+        if (runs.all[i]->state == RECORD_FAILED)
+            return (struct side){.record = runs.all[i]};
+        if (!side.record || runs.all[i]->state == RECORD_TIMED)
+            side.record = runs.all[i];
+        count += runs.all[i]->sample_count;
+    }
+    if (count == 0)
+        return side;
+
+    double *samples = pool_array(pool, count, sizeof *samples);
+    for (size_t i = 0; i < runs.count; i++)
+        for (size_t j = 0; j < runs.all[i]->sample_count; j++)
+            samples[side.sample_count++] = runs.all[i]->samples[j];
+    samples_sort(samples, count);
+    side.seconds = samples_quantile(samples, count, 0.5);
+    const double tail = count < LEAST_FOR_QUARTILES ? 0 : 0.25;
+    const double width = samples_quantile(samples, count, 1 - tail) - samples_quantile(samples, count, tail);
+    side.scatter = side.seconds > 0 ? width / side.seconds : 0;
+    return side;
+}
+
+static enum change judge_times(struct pair *pair, double threshold) {
+    if (pair->old.seconds == 0 || pair->new.seconds == 0)
+        return pair->old.seconds == pair->new.seconds ? CHANGE_UNCHANGED : CHANGE_UNCERTAIN;
+    pair->ratio = pair->new.seconds / pair->old.seconds;
+    pair->noise = fmax(threshold, pair->old.scatter + pair->new.scatter);
+    const double excess = fmax(pair->ratio, 1 / pair->ratio) - 1;
+    const bool within_seen_noise = excess <= pair->noise;
+    if (pair->old.sample_count == 1 || pair->new.sample_count == 1)
+        pair->noise = fmax(pair->noise, single_sample_noise);
+    if (excess <= pair->noise)
+        return within_seen_noise ? CHANGE_UNCHANGED : CHANGE_UNCERTAIN;
+    return pair->ratio > 1 ? CHANGE_SLOWER : CHANGE_FASTER;
+}
+
+static enum change judge(struct pair *pair, double threshold) {
+    if (!pair->old.record || !pair->new.record)
+        return pair->old.record ? CHANGE_ONLY_OLD : CHANGE_ONLY_NEW;
+    if (!pair->old.sample_count)
+        return pair->new.sample_count ? CHANGE_NOW_RUNS : CHANGE_NOT_TIMED;
+    if (!pair->new.sample_count)
+        return pair->new.record->state == RECORD_FAILED ? CHANGE_NOW_FAILS : CHANGE_NOT_TIMED;
+    return judge_times(pair, threshold);
+}
+
+static bool check_one_device(struct records runs, struct pool *pool, struct problem *problem) {
+    const struct groups devices = group_by(pool, runs, by_device, NULL);
+    if (devices.count <= 1)
+        return true;
+    const struct record *first = devices.all[0].all[0];
+    return refuse(problem, "%s and %s are on one side, but ran %s on different devices; compare one at a time",
+                  first->file->path, devices.all[1].all[0]->file->path, case_label(pool, first));
+}
+
+static bool belongs_to(const struct results *results, const struct record *record) {
+    for (size_t i = 0; i < results->file_count; i++)
+        if (record->file == &results->files[i])
+            return true;
+    return false;
+}
+
+/* The old records come first in `runs`. */
+static bool add_pair(struct comparison *comparison, struct records runs, const struct results *old, struct pool *pool,
+                     struct problem *problem) {
+    struct records before = {runs.all, 0};
+    while (before.count < runs.count && belongs_to(old, runs.all[before.count]))
+        before.count++;
+    const struct records after = {runs.all + before.count, runs.count - before.count};
+    struct pair *pair = &comparison->pairs[comparison->count++];
+    *pair = (struct pair){.old = side_of(pool, before), .new = side_of(pool, after)};
+    pair->change = judge(pair, comparison->threshold);
+    comparison->totals[pair->change]++;
+    return check_one_device(before, pool, problem) && check_one_device(after, pool, problem);
+}
+
+static double mean_ratio(const struct comparison *comparison) {
+    double logarithms = 0;
+    double count = 0;
+    for (size_t i = 0; i < comparison->count; i++) {
+        if (comparison->pairs[i].ratio > 0) {
+            logarithms += log(comparison->pairs[i].ratio);
+            count++;
+        }
+    }
+    return count > 0 ? exp(logarithms / count) : 0;
+}
+
+bool comparison_make(struct comparison *comparison, const struct results *old, const struct results *new,
+                     double threshold, struct pool *pool, struct problem *problem) {
+    const size_t count = old->records.count + new->records.count;
+    *comparison = (struct comparison){.pairs = pool_array(pool, count, sizeof *comparison->pairs),
+                                      .threshold = threshold,
+                                      .records = {pool_array(pool, count, sizeof(const struct record *)), count}};
+    for (size_t i = 0; i < count; i++)
+        comparison->records.all[i] =
+            i < old->records.count ? old->records.all[i] : new->records.all[i - old->records.count];
+
+    const struct groups cases = group_by(pool, comparison->records, by_case, NULL);
+    for (size_t i = 0; i < cases.count; i++) {
+        const struct groups rows = group_by(pool, cases.all[i], by_identity, NULL);
+        for (size_t j = 0; j < rows.count; j++)
+            if (!add_pair(comparison, rows.all[j], old, pool, problem))
+                return false;
+    }
+    comparison->mean_ratio = mean_ratio(comparison);
+    return true;
+}

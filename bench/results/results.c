@@ -1,0 +1,103 @@
+/* Several results files as one, with a warning where they do not add up to whole sweeps. */
+#include "bench/results/results.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "bench/results/text.h"
+#include "procedures/formats/source.h"
+
+enum { MOST_RANKS_NAMED = 8 };
+
+static void add_warning(struct results *results, const char *text) {
+    warn_user("%s", text);
+    results->warnings[results->warning_count++] = text;
+}
+
+/* Counting a file twice would make its times look steadier than they are. */
+static bool is_copy(struct results *results, const struct results_file *file, struct pool *pool) {
+    for (const struct results_file *earlier = results->files; earlier < file; earlier++) {
+        if (json_equal(earlier->json, file->json)) {
+            add_warning(results, pool_format(pool, "%s is given twice, the second time as %s; it counts once",
+                                             earlier->path, file->path));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The ranks of one launch have the same command line. */
+static bool same_sweep(const struct results_file *a, const struct results_file *b) {
+    return a->ranks == b->ranks && strcmp(a->command, b->command) == 0;
+}
+
+/* The first such file, or NULL. */
+static const struct results_file *file_of_rank(const struct results *results, const struct results_file *sibling,
+                                               uint64_t rank) {
+    for (size_t i = 0; i < results->file_count; i++)
+        if (results->files[i].rank == rank && same_sweep(&results->files[i], sibling))
+            return &results->files[i];
+    return NULL;
+}
+
+static void check_for_missing_ranks(struct results *results, const struct results_file *file, struct pool *pool) {
+    for (const struct results_file *earlier = results->files; earlier < file; earlier++)
+        if (same_sweep(earlier, file))
+            return;
+    size_t missing = 0;
+    for (uint64_t rank = 0; rank < file->ranks && missing <= MOST_RANKS_NAMED; rank++) {
+        if (file_of_rank(results, file, rank))
+            continue;
+        if (++missing > MOST_RANKS_NAMED)
+            pool_append(pool, " and more");
+        else
+            pool_append(pool, "%s%" PRIu64, missing > 1 ? ", " : "", rank);
+    }
+    const char *ranks = pool_finish(pool);
+    if (missing)
+        add_warning(results, pool_format(pool, "%s is one of %" PRIu64 " shards, and the %s %s %s missing", file->path,
+                                         file->ranks, missing > 1 ? "files of ranks" : "file of rank", ranks,
+                                         missing > 1 ? "are" : "is"));
+}
+
+static void check_shard(struct results *results, const struct results_file *file, struct pool *pool) {
+    const struct results_file *first = file_of_rank(results, file, file->rank);
+    if (first && first != file)
+        add_warning(results, pool_format(pool, "rank %" PRIu64 " of %" PRIu64 " is given twice: in %s and in %s",
+                                         file->rank, file->ranks, first->path, file->path));
+    else
+        check_for_missing_ranks(results, file, pool);
+}
+
+bool results_read(struct results *results, const char *const *paths, size_t count, struct pool *pool,
+                  struct problem *problem) {
+    *results = (struct results){.files = pool_array(pool, count, sizeof *results->files),
+                                .warnings = pool_array(pool, count, sizeof *results->warnings)};
+    size_t record_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct results_file *file = &results->files[results->file_count];
+        if (!results_file_read(file, source_open(paths[i], problem), paths[i], pool, problem))
+            return false;
+        if (is_copy(results, file, pool)) {
+            json_decref(file->json);
+            continue;
+        }
+        results->file_count++;
+        record_count += file->record_count;
+    }
+
+    results->records.all = pool_array(pool, record_count, sizeof(const struct record *));
+    for (const struct results_file *file = results->files; file < results->files + results->file_count; file++) {
+        if (file->ranks > 1)
+            check_shard(results, file, pool);
+        for (size_t i = 0; i < file->record_count; i++)
+            results->records.all[results->records.count++] = &file->records[i];
+    }
+    return true;
+}
+
+void results_close(struct results *results) {
+    for (size_t i = 0; i < results->file_count; i++)
+        json_decref(results->files[i].json);
+    *results = (struct results){0};
+}

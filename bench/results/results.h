@@ -1,0 +1,92 @@
+/* Results files, read back. Every text here is printable (see text.h), and none is NULL unless it says so. */
+#ifndef BENCH_RESULTS_RESULTS_H
+#define BENCH_RESULTS_RESULTS_H
+
+#include <jansson.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "bench/results/pool.h"
+#include "procedures/problem.h"
+
+/* A parameter or a tunable. */
+struct assignment {
+    const char *name;
+    const char *value;
+    bool is_number;
+    double number;
+};
+
+struct settings {
+    struct assignment *all;
+    size_t count;
+};
+
+enum record_state { RECORD_TIMED, RECORD_FAILED, RECORD_NOT_APPLICABLE };
+
+/* A point of a --metg sweep. */
+struct record_metg {
+    const char *status; /* of the contender; NULL if the record is no such point */
+    double seconds;     /* the contender's METG, or 0 */
+    double peak_rate, granularity, efficiency;
+};
+
+/* One result. A number that the file lacks is 0. */
+struct record {
+    const struct results_file *file;
+    json_t *json;
+    const char *workload, *policy;
+    struct settings params, tunables;
+    uint64_t blocks; /* of --blocks */
+    bool emulated;
+    enum record_state state;
+    const char *status, *verified, *remark;
+
+    double *samples; /* ascending; at least one if timed */
+    size_t sample_count;
+    double seconds; /* their median */
+    double rate;
+    const char *rate_unit;
+    uint64_t workers;
+    struct record_metg metg;
+};
+
+struct results_file {
+    json_t *json;
+    const char *path;
+    const char *version, *device, *driver;
+    const char *command; /* as a shell would take it */
+    uint64_t architecture, multiprocessors, nvrtc, seed;
+    uint64_t rank, ranks; /* of --shard; else 0 of 0 */
+    bool has_metg;
+    struct record *records;
+    size_t record_count;
+};
+
+/* Closes the source; a NULL one has failed already. On success the caller releases `json`. */
+bool results_file_read(struct results_file *file, FILE *source, const char *path, struct pool *pool,
+                       struct problem *problem);
+
+struct records {
+    const struct record **all;
+    size_t count;
+};
+
+/* Files that are taken together, such as the shards of one sweep. */
+struct results {
+    struct results_file *files;
+    size_t file_count;
+    struct records records;
+    const char **warnings; /* of missing and repeated files; they have been printed */
+    size_t warning_count;
+};
+
+/* Close it even after a failure. */
+bool results_read(struct results *results, const char *const *paths, size_t count, struct pool *pool,
+                  struct problem *problem);
+void results_close(struct results *results);
+
+/* NULL if there is none. */
+const struct assignment *settings_find(const struct settings *settings, const char *name);
+
+#endif
