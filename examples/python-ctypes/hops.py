@@ -9,8 +9,10 @@ from ctypes import Structure, c_uint32, c_void_p
 from pathlib import Path
 
 import numpy as np
-import swingle
 from numpy.typing import NDArray
+
+# isort: split
+import swingle
 
 try:
     import torch  # type: ignore[import-not-found, unused-ignore]

@@ -1,7 +1,18 @@
 """As much of <swingle/swingle.h> as one procedure and one run need."""
 
 import ctypes
-from ctypes import POINTER, Structure, byref, c_char_p, c_double, c_int, c_size_t, c_void_p, pointer, sizeof
+from ctypes import (
+    POINTER,
+    Structure,
+    byref,
+    c_char_p,
+    c_double,
+    c_int,
+    c_size_t,
+    c_void_p,
+    pointer,
+    sizeof,
+)
 from pathlib import Path
 
 BACKEND_CUDA, BACKEND_CPU = 1, 2
