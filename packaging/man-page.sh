@@ -11,7 +11,7 @@ help=$("$swingle" --help)
 for command in $(printf '%s\n' "$help" | sed -n '/^Commands:/,/^$/s/^  \([a-z][a-z]*\).*/\1/p'); do
     help="$help
 @command $command
-$("$swingle" "$command" --help || true)"
+$("$swingle" "$command" --help)"
 done
 
 printf '%s\n' "$help" | awk -v version="$version" -f "$here/man-page.awk"
