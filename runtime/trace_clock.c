@@ -1,14 +1,16 @@
 #include "runtime/trace_clock.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 /* A kernel's first reading is at the start of a tick, and perhaps on another multiprocessor than the one before. */
-static void restart_if_first(struct swg_trace_clock *clock, const struct swg_event *event) {
+static bool restarts(struct swg_trace_clock *clock, const struct swg_event *event) {
     if (event->doing != SWG_DOING_START)
-        return;
-    clock->wall_ns = event->begin_ns;
-    clock->cycles = event->begin_cycles;
+        return false;
+    clock->wall_ns = event->end_ns;
+    clock->cycles = event->end_cycles;
     clock->into_tick_ns = 0;
+    return true;
 }
 
 static void sample(struct swg_trace_clock *clock, uint64_t wall_ns, uint32_t cycles) {
@@ -22,7 +24,8 @@ static void sample(struct swg_trace_clock *clock, uint64_t wall_ns, uint32_t cyc
 }
 
 void swg_trace_clock_sample(struct swg_trace_clock *clock, const struct swg_event *event) {
-    restart_if_first(clock, event);
+    if (restarts(clock, event))
+        return;
     sample(clock, event->begin_ns, event->begin_cycles);
     sample(clock, event->end_ns, event->end_cycles);
 }
@@ -38,7 +41,8 @@ static uint64_t place(struct swg_trace_clock *clock, uint64_t wall_ns, uint32_t 
 
 struct swg_trace_span swg_trace_clock_place(struct swg_trace_clock *clock, const struct swg_event *event,
                                             uint64_t tick_ns) {
-    restart_if_first(clock, event);
+    if (restarts(clock, event))
+        return (struct swg_trace_span){event->begin_ns, event->end_ns};
     const uint64_t begin_ns = place(clock, event->begin_ns, event->begin_cycles, tick_ns);
     return (struct swg_trace_span){begin_ns, place(clock, event->end_ns, event->end_cycles, tick_ns)};
 }

@@ -29,7 +29,7 @@ static uint32_t cycles_at(uint64_t ns, double change) {
 }
 
 static struct swg_event event_at(uint64_t index, double change) {
-    const uint64_t begin = index * PERIOD_NS, end = begin + LENGTH_NS;
+    const uint64_t begin = index * PERIOD_NS, end = index == 0 ? 0 : begin + LENGTH_NS;
     return (struct swg_event){.begin_ns = begin / TICK_NS * TICK_NS,
                               .end_ns = end / TICK_NS * TICK_NS,
                               .begin_cycles = cycles_at(begin, change),
@@ -48,7 +48,8 @@ static double worst_error_ns(double change) {
         const struct swg_event event = event_at(i, change);
         const struct swg_trace_span span = swg_trace_clock_place(&clock, &event, TICK_NS);
         worst = fmax(worst, fabs((double)span.begin_ns - (double)(i * PERIOD_NS)));
-        worst = fmax(worst, fabs((double)span.end_ns - (double)(i * PERIOD_NS + LENGTH_NS)));
+        if (i > 0)
+            worst = fmax(worst, fabs((double)span.end_ns - (double)(i * PERIOD_NS + LENGTH_NS)));
     }
     return worst;
 }

@@ -37,10 +37,10 @@ struct Activity {
         if (lane_index() == 0) {
             own() = launch.resumes != 0 ? launch.activity.workers[worker] : fresh(worker);
             if constexpr (TRACED) {
-                Trace::await_tick();
-                open(now(), SWG_DOING_START, 0, multiprocessor_index());
-                Trace::await_tick();
-                Trace{launch, own()}.add(until(now()));
+                const u64 tick = Trace::await_tick();
+                const Moment edge = now();
+                open({edge.ns - tick, edge.cycles}, SWG_DOING_START, 0, multiprocessor_index());
+                Trace{launch, own()}.add(until(edge));
             }
             open(now(), SWG_DOING_SCHEDULING, 0, 0);
         }
@@ -109,7 +109,8 @@ private:
         u32 cycles;
     };
 
-    static SWG_DEVICE Moment now() { return {wall_nanoseconds(), TRACED ? cycles() : 0}; }
+    // Emulated cycles say nothing about the wall clock.
+    static SWG_DEVICE Moment now() { return {wall_nanoseconds(), TRACED && !EMULATED ? cycles() : 0}; }
 
     // In a fixed team, the first warp speaks for the block.
     static SWG_DEVICE bool is_on() { return COUNTED && (TEAMS != Teams::FIXED || warp_index() == 0); }

@@ -17,7 +17,8 @@ enum swg_doing {
 
     /* These are only events. */
     SWG_DOING_HANDOVER = SWG_STATES,
-    SWG_DOING_START /* lasts one tick of the wall clock; its count is the multiprocessor */
+    /* Spans one tick of the wall clock. Its cycles are those of its end, and its count is the multiprocessor. */
+    SWG_DOING_START
 };
 
 /* One stretch of a worker's time, on both the wall clock and its multiprocessor's: see trace_clock.h. */

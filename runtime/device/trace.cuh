@@ -24,13 +24,15 @@ struct Trace {
         own.events++;
     }
 
-    // Returns as the wall clock moves on, which is the one moment when it is exact.
-    static SWG_DEVICE void await_tick() {
+    // Returns as the wall clock moves on, which is the one moment when it is exact, and tells by how much it did.
+    static SWG_DEVICE u64 await_tick() {
         constexpr u32 MOST_READS = 4096;
         const u64 before = wall_nanoseconds();
+        u64 after = before;
         SWG_NO_UNROLL
-        for (u32 reads = 0; reads < MOST_READS && wall_nanoseconds() == before;)
-            reads++;
+        for (u32 reads = 0; reads < MOST_READS && after == before; reads++)
+            after = wall_nanoseconds();
+        return after - before;
     }
 
 private:
