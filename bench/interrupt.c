@@ -9,7 +9,6 @@
 
 #include "bench/options.h"
 
-static const double poll_seconds = 0.05;
 static const struct timespec patience = {.tv_nsec = 500000000};
 
 static const int signals[] = {SIGINT, SIGTERM};
@@ -23,7 +22,9 @@ static struct {
     pthread_mutex_t writing;
     void (*end_output)(void *context); /* guarded by `writing` */
     void *context;
-} interrupt = {.writing = PTHREAD_MUTEX_INITIALIZER};
+    pthread_mutex_t cancelling;
+    swg_program *running; /* guarded by `cancelling` */
+} interrupt = {.writing = PTHREAD_MUTEX_INITIALIZER, .cancelling = PTHREAD_MUTEX_INITIALIZER};
 
 static void handle(int signal_number) {
     interrupt.signal_number = signal_number;
@@ -34,6 +35,9 @@ static void *exit_when_overdue(void *unused) {
     (void)unused;
     while (sem_wait(&interrupt.arrived) != 0)
         continue;
+    pthread_mutex_lock(&interrupt.cancelling);
+    swg_program_cancel(interrupt.running);
+    pthread_mutex_unlock(&interrupt.cancelling);
     nanosleep(&patience, NULL);
     interrupt_exit();
 }
@@ -78,12 +82,10 @@ void interrupt_exit(void) {
     _exit(interrupt.signal_number == SIGTERM ? EXIT_TERMINATED : EXIT_INTERRUPTED);
 }
 
-swg_status interrupt_wait(swg_program *program) {
-    swg_status status = SWG_PENDING;
-    while (status == SWG_PENDING) {
-        if (interrupt_requested())
-            swg_program_cancel(program);
-        status = swg_program_wait(program, poll_seconds);
-    }
-    return status;
+void interrupt_cancels(swg_program *program) {
+    pthread_mutex_lock(&interrupt.cancelling);
+    interrupt.running = program;
+    pthread_mutex_unlock(&interrupt.cancelling);
+    if (interrupt_requested())
+        swg_program_cancel(program);
 }

@@ -22,7 +22,7 @@ void interrupt_release(void);
 /* Calls `end_output` and ends the process, with no clean-up that could wait for a kernel. */
 _Noreturn void interrupt_exit(void);
 
-/* Waits for the end of a run, and cancels it on Ctrl-C. */
-swg_status interrupt_wait(swg_program *program);
+/* From now on Ctrl-C cancels the run of this program, or of none if it is NULL. */
+void interrupt_cancels(swg_program *program);
 
 #endif

@@ -59,12 +59,22 @@ static struct contender contender_of(const struct baseline *baseline, const stru
     return (struct contender){.name = baseline->name, .obstacle = obstacle, .peer = peer};
 }
 
-static struct lineup everyone(const struct policies *policies, const struct workload_case *spec, bool on_gpu) {
+/* What keeps every baseline from a case, or NULL. */
+static const char *common_obstacle(const struct options *options, const struct workload_case *spec) {
+    if (spec->workload->drive)
+        return "a service needs a resident kernel";
+    return options->slice_seconds > 0 ? "only a policy runs in slices" : NULL;
+}
+
+static struct lineup everyone(const struct options *options, const struct policies *policies,
+                              const struct workload_case *spec, bool on_gpu) {
     struct lineup all = {0};
     for (size_t i = 0; i < policies->count; i++)
         enter(&all, (struct contender){.name = policies->all[i].name, .policy = &policies->all[i]});
+    const char *obstacle = common_obstacle(options, spec);
     for (size_t i = 0; i < sizeof baselines / sizeof *baselines; i++)
-        enter(&all, contender_of(&baselines[i], spec, on_gpu));
+        enter(&all, obstacle ? (struct contender){.name = baselines[i].name, .obstacle = obstacle}
+                             : contender_of(&baselines[i], spec, on_gpu));
     return all;
 }
 
@@ -83,7 +93,7 @@ static bool enter_by_name(struct lineup *lineup, const struct lineup *all, const
 
 bool lineup_choose(const struct options *options, const struct policies *policies, const struct workload_case *spec,
                    bool on_gpu, struct lineup *lineup, struct problem *problem) {
-    struct lineup all = everyone(policies, spec, on_gpu);
+    struct lineup all = everyone(options, policies, spec, on_gpu);
     lineup->count = 0;
     for (size_t i = 0; i < all.count && !options->policies; i++) {
         const struct contender contender = all.contenders[i];

@@ -34,6 +34,10 @@ enum option_key {
     KEY_BLOCKS,
     KEY_METG,
     KEY_SHARD,
+    KEY_SLICE,
+    KEY_COUNTERS,
+    KEY_TRACE,
+    KEY_TRACE_CAPACITY,
 };
 
 static const struct option long_options[] = {
@@ -47,6 +51,10 @@ static const struct option long_options[] = {
     {"queue-capacity", required_argument, NULL, KEY_QUEUE_CAPACITY},
     {"blocks", required_argument, NULL, KEY_BLOCKS},
     {"metg", no_argument, NULL, KEY_METG},
+    {"slice", required_argument, NULL, KEY_SLICE},
+    {"counters", no_argument, NULL, KEY_COUNTERS},
+    {"trace", required_argument, NULL, KEY_TRACE},
+    {"trace-capacity", required_argument, NULL, KEY_TRACE_CAPACITY},
     {"shard", no_argument, NULL, KEY_SHARD},
     {"output", required_argument, NULL, KEY_OUTPUT},
     {"json", no_argument, NULL, KEY_JSON},
@@ -156,6 +164,17 @@ static bool apply(struct options *options, int key, const char *word, const char
     case KEY_SHARD:
         options->shard = true;
         return true;
+    case KEY_COUNTERS:
+        options->counters = true;
+        return true;
+    case KEY_TRACE:
+        options->trace = value;
+        return true;
+    case KEY_TRACE_CAPACITY:
+        return parse_count("--trace-capacity", value, (struct count_range){1, COUNT_MAX}, &options->trace_capacity,
+                           problem);
+    case KEY_SLICE:
+        return parse_real("--slice", value, (struct real_range){1e-6, 1e9}, &options->slice_seconds, problem);
     case KEY_OUTPUT:
         options->output = value;
         return true;
@@ -192,9 +211,17 @@ static bool apply(struct options *options, int key, const char *word, const char
 }
 
 static bool suits_command(const struct options *options, struct problem *problem) {
-    const char *flag = options->output ? "--output" : options->shard ? "--shard" : NULL;
-    if (flag && !options->help && (options->command == COMMAND_LIST || options->command == COMMAND_CHECK))
-        return refuse(problem, "%s goes with run or bench", flag);
+    const struct {
+        const char *name;
+        bool given;
+    } flags[] = {{"--output", options->output != NULL},   {"--shard", options->shard},
+                 {"--slice", options->slice_seconds > 0}, {"--counters", options->counters},
+                 {"--trace", options->trace != NULL},     {"--trace-capacity", options->trace_capacity > 0}};
+    if (options->help || (options->command != COMMAND_LIST && options->command != COMMAND_CHECK))
+        return true;
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (flags[i].given)
+            return refuse(problem, "%s goes with run or bench", flags[i].name);
     return true;
 }
 

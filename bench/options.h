@@ -11,7 +11,8 @@ enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTE
 enum command { COMMAND_RUN, COMMAND_BENCH, COMMAND_LIST, COMMAND_CHECK, COMMAND_NONE };
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 
-enum { MAX_WORDS = 64, MAX_PLUGINS = 16, MAX_BLOCK_COUNTS = 256, MAX_REPEATS = 10000, DEFAULT_TIMEOUT_SECONDS = 60 };
+enum { MAX_WORDS = 64, MAX_PLUGINS = 16, MAX_BLOCK_COUNTS = 256, MAX_REPEATS = 10000 };
+enum { DEFAULT_TIMEOUT_SECONDS = 60, DEFAULT_TRACE_CAPACITY = 1000000 };
 
 /* A number that is 0 asks for its default. */
 struct options {
@@ -33,6 +34,10 @@ struct options {
     uint64_t queue_capacity;
     const char *blocks; /* separated by commas, or NULL */
     const char *output; /* the file of -o, or NULL */
+    const char *trace;  /* the file of --trace, or NULL */
+    uint64_t trace_capacity;
+    double slice_seconds;
+    bool counters;
     bool shard;
     bool device_given;
 };

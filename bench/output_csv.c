@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bench/figures.h"
 #include "bench/json.h"
 
 enum { MAX_PARAM_COLUMNS = MAX_ADDED_WORKLOADS * MAX_PARAMS };
@@ -55,6 +56,19 @@ static void print_cell(FILE *stream, const char *text) {
     fputc(',', stream);
 }
 
+static void print_figure_headings(FILE *stream, const char *group, struct figures figures) {
+    for (const struct figure *figure = figures.all; figure->name; figure++)
+        fprintf(stream, "%s_%s,", group, figure->name);
+}
+
+static void print_figures(FILE *stream, bool known, struct figures figures) {
+    for (const struct figure *figure = figures.all; figure->name; figure++) {
+        if (known)
+            fprintf(stream, figure->is_count ? "%.0f" : "%.9g", figure->value);
+        fputc(',', stream);
+    }
+}
+
 static void print_own_headings(FILE *stream, const struct output *output) {
     fputs("policy,", stream);
     for (size_t i = 0; i < output->tunings->count; i++) {
@@ -68,6 +82,12 @@ static void print_own_headings(FILE *stream, const struct output *output) {
     fputs("backend,emulated,status,verified,repeats,seconds,spread,rate,rate_unit,", stream);
     if (output->options->metg)
         fputs("workers,granularity,efficiency,peak_rate,metg_status,metg_seconds,", stream);
+    if (output->options->slice_seconds > 0)
+        print_figure_headings(stream, "slices", figures_of_slices(&(struct slices){0}, 0));
+    if (output->options->counters)
+        print_figure_headings(stream, "profile", figures_of_inspection(&(struct inspection){0}));
+    if (output->options->trace)
+        fputs("trace_file,", stream);
     fputs("answer,remark", stream);
 }
 
@@ -147,6 +167,19 @@ static void print_metg(FILE *stream, const struct result *result) {
     print_positive(stream, metg->seconds);
 }
 
+static void print_extras(FILE *stream, const struct options *options, const struct result *result) {
+    const struct inspection *inspection = &result->inspection;
+    if (options->metg)
+        print_metg(stream, result);
+    if (options->slice_seconds > 0)
+        print_figures(stream, result->outcome == OUTCOME_TIMED,
+                      figures_of_slices(&result->slices, options->slice_seconds));
+    if (options->counters)
+        print_figures(stream, inspection->has_counters, figures_of_inspection(inspection));
+    if (options->trace)
+        print_cell(stream, inspection->has_trace ? inspection->trace_file : "");
+}
+
 static void print(const struct output *output, const struct result *result) {
     FILE *stream = output->stream;
     swg_backend backend = output->device->backend;
@@ -166,8 +199,7 @@ static void print(const struct output *output, const struct result *result) {
     else
         fprintf(stream, ",,,");
     print_cell(stream, result->spec->workload->rate_unit);
-    if (output->options->metg)
-        print_metg(stream, result);
+    print_extras(stream, output->options, result);
     print_answer_cell(stream, &result->answer);
     print_text(stream, result->remark.text);
     fputc('\n', stream);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "bench/figures.h"
 #include "bench/json.h"
 #include "bench/versions.h"
 
@@ -107,6 +108,36 @@ static json_t *from_counters(const struct result *result) {
     return object;
 }
 
+static json_t *from_figures(struct figures figures) {
+    json_t *object = json_object();
+    for (const struct figure *figure = figures.all; figure->name; figure++) {
+        if (figure->is_count)
+            set_count(object, figure->name, (uint64_t)figure->value);
+        else
+            set_real(object, figure->name, figure->value);
+    }
+    return object;
+}
+
+static json_t *from_trace(const struct inspection *inspection) {
+    json_t *object = json_object();
+    set_text(object, "file", inspection->trace_file);
+    set_count(object, "events", inspection->program.trace_events);
+    set_count(object, "dropped", inspection->program.trace_dropped);
+    return object;
+}
+
+static void add_extras(json_t *object, const struct options *options, const struct result *result) {
+    if (options->metg)
+        json_object_set_new(object, "metg", from_metg(result));
+    if (result->slices.count > 0)
+        json_object_set_new(object, "slices", from_figures(figures_of_slices(&result->slices, options->slice_seconds)));
+    if (result->inspection.has_counters)
+        json_object_set_new(object, "profile", from_figures(figures_of_inspection(&result->inspection)));
+    if (result->inspection.has_trace)
+        json_object_set_new(object, "trace", from_trace(&result->inspection));
+}
+
 static json_t *from_result(const struct output *output, const struct result *result) {
     const swg_backend backend = output->device->backend;
     const struct workload_case spec = case_with_its(result->spec, output->options, result->its);
@@ -134,9 +165,8 @@ static json_t *from_result(const struct output *output, const struct result *res
         json_object_set_new(object, "spread", result->sample_count > 1 ? json_real(result->spread) : json_null());
         set_real(object, "rate", result->rate);
         set_text(object, "rate_unit", result->spec->workload->rate_unit);
+        add_extras(object, output->options, result);
     }
-    if (timed && output->options->metg)
-        json_object_set_new(object, "metg", from_metg(result));
     if (timed && result->procedure_count > 0) {
         json_object_set_new(object, "cached", json_boolean(result->program.cached));
         set_real(object, "create_seconds", result->create_seconds);

@@ -82,6 +82,27 @@ static void print_point(const struct result *result) {
     printf(" %8" PRIu64 POINT_FORMAT, result->its, granularity.text, efficiency.text);
 }
 
+static void print_slices(const struct slices *slices, double budget_seconds) {
+    printf("    %zu slice(s) of %s: median %s, longest %s", slices->count, with_prefix(budget_seconds, "s").text,
+           with_prefix(slices->median_seconds, "s").text, with_prefix(slices->longest_seconds, "s").text);
+    if (slices->longest_seconds > budget_seconds)
+        printf(", which is %s over", with_prefix(slices->longest_seconds - budget_seconds, "s").text);
+    putchar('\n');
+}
+
+static void print_counters(const struct inspection *inspection) {
+    const swg_program_info *info = &inspection->program;
+    const double total = info->busy_seconds + info->scheduling_seconds + info->idle_seconds;
+    const double percent = total > 0 ? 100 / total : 0;
+    printf("    busy %.1f%%, scheduling %.1f%%, idle %.1f%% of an instrumented %s; lane use %.1f%%; imbalance %.2f\n",
+           info->busy_seconds * percent, info->scheduling_seconds * percent, info->idle_seconds * percent,
+           with_prefix(inspection->seconds, "s").text, 100 * info->lane_use, info->imbalance);
+    printf("    hand-overs %" PRIu64 "; queue high water %" PRIu64 "; wait p50 %s, p90 %s, p99 %s, max %s\n",
+           info->handovers, inspection->queue_high_water, with_prefix(info->wait_p50_seconds, "s").text,
+           with_prefix(info->wait_p90_seconds, "s").text, with_prefix(info->wait_p99_seconds, "s").text,
+           with_prefix(info->wait_max_seconds, "s").text);
+}
+
 static void print_timed(const struct output *output, const struct result *result) {
     struct cell median = with_prefix(result->median, "s");
     struct cell rate = with_prefix(result->rate, result->spec->workload->rate_unit);
@@ -92,6 +113,14 @@ static void print_timed(const struct output *output, const struct result *result
     if (result->remark.text[0])
         printf(": %s", result->remark.text);
     puts(is_emulated(output) ? "  (emulated)" : "");
+
+    const struct inspection *inspection = &result->inspection;
+    if (result->slices.count > 0)
+        print_slices(&result->slices, output->options->slice_seconds);
+    if (inspection->has_counters)
+        print_counters(inspection);
+    if (inspection->has_trace)
+        printf("    trace: %s, %" PRIu64 " events\n", inspection->trace_file, inspection->program.trace_events);
 }
 
 static void print(const struct output *output, const struct result *result) {

@@ -15,16 +15,21 @@ static const struct printer *file_printer_for(const struct options *options) {
                                                                                            : &json_printer;
 }
 
-bool recorder_open(struct recorder *recorder, struct output output, struct problem *problem) {
+bool recorder_open(struct recorder *recorder, const struct plan *plan, struct problem *problem) {
     static const struct printer *const printers[] = {
         [FORMAT_TABLE] = &table_printer, [FORMAT_JSON] = &json_printer, [FORMAT_CSV] = &csv_printer};
-    const struct options *options = output.options;
-    recorder->output = output;
-    recorder->progress = progress_create(output.sweep->count * options_blocks_count(options));
+    const struct options *options = plan->options;
+    recorder->output = (struct output){.options = options,
+                                       .device = &plan->device,
+                                       .sweep = &plan->sweep,
+                                       .policies = plan->policies,
+                                       .tunings = &plan->tunings,
+                                       .shard = &plan->shard};
+    recorder->progress = progress_create(plan_case_count(plan));
     recorder->sinks[TO_STDOUT] = (struct sink){printers[options->output ? FORMAT_TABLE : options->format], stdout};
     if (!options->output)
         return true;
-    if (!shard_file_name(output.shard, options->output, recorder->path, problem) ||
+    if (!shard_file_name(&plan->shard, options->output, recorder->path, problem) ||
         !output_file_check(recorder->path, problem))
         return false;
     FILE *memory = open_memstream(&recorder->text, &recorder->text_bytes);
@@ -46,10 +51,23 @@ static void worsen(struct recorder *recorder, enum exit_status status) {
         recorder->status = status;
 }
 
-void recorder_fail(struct recorder *recorder, const struct problem *problem) {
+static void report(struct recorder *recorder, const struct problem *problem) {
     progress_clear(&recorder->progress);
     fprintf(stderr, "swingle: %s\n", problem->text);
     worsen(recorder, EXIT_FAILED);
+}
+
+/* A kernel may still be running, and any clean-up, even exit's, would wait for it. */
+static void leave_if_fatal(struct recorder *recorder, const struct problem *problem) {
+    if (problem->status == SWG_ERROR_FATAL) {
+        recorder_end(recorder);
+        _exit(EXIT_FAILED);
+    }
+}
+
+void recorder_fail(struct recorder *recorder, const struct problem *problem) {
+    report(recorder, problem);
+    leave_if_fatal(recorder, problem);
 }
 
 static void flush(struct recorder *recorder) {
@@ -103,14 +121,14 @@ static enum exit_status exit_status_of(const struct result *result, enum command
     }
 }
 
-static void complain(const struct options *options, const struct result *result) {
+static void complain(const struct options *options, const struct result *result, const char *when) {
     const struct workload_case spec = case_with_its(result->spec, options, result->its);
     fputs("swingle: ", stderr);
     print_case(stderr, &spec);
     print_blocks(stderr, result->blocks);
     fprintf(stderr, " under %s", result->policy);
     tuning_print(stderr, &result->tuning);
-    fprintf(stderr, ": %s\n", result->remark.text);
+    fprintf(stderr, "%s: %s\n", when, result->remark.text);
 }
 
 void recorder_add(struct recorder *recorder, struct result *result) {
@@ -127,13 +145,17 @@ void recorder_add(struct recorder *recorder, struct result *result) {
 
     const enum exit_status status = exit_status_of(result, recorder->output.options->command);
     if (status != EXIT_OK)
-        complain(recorder->output.options, result);
+        complain(recorder->output.options, result, "");
     worsen(recorder, status);
-    if (result->remark.status == SWG_ERROR_FATAL) {
-        /* A kernel may still be running, and any clean-up, even exit's, would wait for it. */
-        recorder_end(recorder);
-        _exit(EXIT_FAILED);
-    }
+    leave_if_fatal(recorder, &result->remark);
+}
+
+void recorder_fail_inspection(struct recorder *recorder, struct result *extra) {
+    add_hint(&extra->remark);
+    progress_clear(&recorder->progress);
+    complain(recorder->output.options, extra, ", in the run for --counters or --trace");
+    worsen(recorder, EXIT_FAILED);
+    leave_if_fatal(recorder, &extra->remark);
 }
 
 void recorder_add_survey(struct recorder *recorder, struct survey *survey) {
@@ -168,6 +190,6 @@ void recorder_end(struct recorder *recorder) {
     flush(recorder);
     struct problem problem = {0};
     if (recorder->sinks[TO_FILE].printer && !write_file(recorder, &problem))
-        recorder_fail(recorder, &problem);
+        report(recorder, &problem);
     free(recorder->text);
 }

@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "bench/output.h"
+#include "bench/plan.h"
 #include "bench/progress.h"
 #include "bench/survey.h"
 
@@ -27,16 +28,18 @@ struct recorder {
 };
 
 /* Refuses a file that could not be written. Once open, a recorder must be begun and ended. */
-bool recorder_open(struct recorder *recorder, struct output output, struct problem *problem);
+bool recorder_open(struct recorder *recorder, const struct plan *plan, struct problem *problem);
 void recorder_begin(struct recorder *recorder);
 void recorder_end(struct recorder *recorder);
 
-/* After a result that has left the device unusable, ends the output and the process. */
+/* If a failure has left the device unusable, these four end the output and the process. */
 void recorder_add(struct recorder *recorder, struct result *result);
 /* Concludes the survey, adds its results and frees it. */
 void recorder_add_survey(struct recorder *recorder, struct survey *survey);
 /* Reports a failure that belongs to no result. */
 void recorder_fail(struct recorder *recorder, const struct problem *problem);
+/* Reports that the extra run for --counters or --trace failed. */
+void recorder_fail_inspection(struct recorder *recorder, struct result *extra);
 
 /* False once further results would go nowhere. */
 bool recorder_is_heard(const struct recorder *recorder);

@@ -1,7 +1,8 @@
 #include "bench/result.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "procedures/quantile.h"
 
 const char *outcome_name(enum outcome outcome) {
     static const char *const names[] = {[OUTCOME_TIMED] = "ok",
@@ -29,28 +30,14 @@ struct workload_case case_with_its(const struct workload_case *spec, const struc
     return copy;
 }
 
-static int ascending(const void *left, const void *right) {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-/* Interpolates between the two nearest samples. */
-static double quantile(const double *sorted, size_t count, double fraction) {
-    double position = fraction * (double)(count - 1);
-    size_t below = (size_t)position;
-    size_t above = below + 1 < count ? below + 1 : below;
-    return sorted[below] + (position - (double)below) * (sorted[above] - sorted[below]);
-}
-
 void result_summarise(struct result *result) {
     size_t count = result->sample_count;
     double sorted[MAX_REPEATS];
     memcpy(sorted, result->samples, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, ascending);
-    result->median = quantile(sorted, count, 0.5);
+    result->median = median_of(sorted, count);
     if (result->median > 0) {
-        result->spread = (quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25)) / result->median;
+        result->spread =
+            (quantile_of_sorted(sorted, count, 0.75) - quantile_of_sorted(sorted, count, 0.25)) / result->median;
         result->rate = result->answer.work / result->median;
     }
 }

@@ -2,6 +2,8 @@
 #ifndef BENCH_RESULT_H
 #define BENCH_RESULT_H
 
+#include <limits.h>
+
 #include "bench/metg.h"
 #include "bench/tuning.h"
 #include "procedures/workload.h"
@@ -16,6 +18,23 @@ enum outcome {
 struct procedure_result {
     const char *name;
     swg_procedure_info info;
+};
+
+/* With --slice; else zeros. */
+struct slices {
+    size_t count;           /* in the latest run */
+    double median_seconds;  /* of the same */
+    double longest_seconds; /* in any timed run */
+};
+
+/* What the extra run for --counters or --trace found. */
+struct inspection {
+    bool has_counters;
+    bool has_trace;
+    double seconds;
+    swg_program_info program;
+    uint64_t queue_high_water; /* the highest of any procedure */
+    char trace_file[PATH_MAX];
 };
 
 struct result {
@@ -38,6 +57,8 @@ struct result {
     swg_program_info program;
     struct procedure_result procedures[MAX_PROCEDURES];
     size_t procedure_count; /* 0 if there are no counters */
+    struct slices slices;
+    struct inspection inspection;
 
     /* With --metg: */
     uint64_t its;       /* in place of the case's; 0 if nothing ran */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "bench/commas.h"
+#include "bench/options.h"
 
 struct axis {
     const struct param *param;
@@ -117,6 +118,21 @@ bool sweep_add(struct sweep *sweep, const char *const *words, const swg_runtime_
     return workload && sweep_add_workload(sweep, workload, words + 1, device, problem);
 }
 
+bool sweep_add_usual(struct sweep *sweep, const char *const *words, const swg_runtime_info *device,
+                     struct problem *problem) {
+    const struct workload *workload = workload_find(words[0], problem);
+    if (!workload)
+        return false;
+    const char *usual = workload->usual_sweep;
+    const char *all[MAX_WORDS + 1] = {usual};
+    for (size_t i = 1; i < MAX_WORDS && words[i]; i++) {
+        all[i] = words[i];
+        if (usual && strncmp(words[i], usual, strcspn(usual, "=") + 1) == 0)
+            usual = NULL;
+    }
+    return sweep_add_workload(sweep, workload, usual ? all : words + 1, device, problem);
+}
+
 static bool add_plugins(struct sweep *sweep, const swg_runtime_info *device, struct problem *problem) {
     for (size_t i = 0; workload_added_at(i); i++)
         if (!sweep_add_workload(sweep, workload_added_at(i), (const char *const[]){NULL}, device, problem))
@@ -132,9 +148,10 @@ bool sweep_add_tour(struct sweep *sweep, const swg_runtime_info *device, struct 
         {"delay-none", "shape=chain"},
         {"delay-fmads", "regs=8"},
         {"uts"},
+        {"service"},
     };
     for (size_t i = 0; i < sizeof stops / sizeof *stops; i++)
-        if (!sweep_add(sweep, stops[i], device, problem))
+        if (!sweep_add_usual(sweep, stops[i], device, problem))
             return false;
     return true;
 }

@@ -15,6 +15,7 @@
     X(jacobi_workload)                                                                                                 \
     X(sor_workload)                                                                                                    \
     X(fib_workload)                                                                                                    \
+    X(service_workload)                                                                                                \
     X(mixed_workload)
 
 #define DECLARE(name) extern const struct workload name;

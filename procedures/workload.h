@@ -5,10 +5,12 @@
  *     validate                     for every case, before anything runs
  *     open                         once a case
  *         compose, load            once a policy
- *             reset, (the run), collect, verify
- *         save                     once, after the first policy whose answers were not wrong
+ *             reset, (the run, with drive), collect, verify
+ *         save                     once, after a run of the first policy whose answers were not wrong
  *     close
  *     release
+ *
+ * Several policies are loaded at once and take turns to run, so `load` must keep nothing of its program in the job.
  */
 #ifndef PROCEDURES_WORKLOAD_H
 #define PROCEDURES_WORKLOAD_H
@@ -41,6 +43,7 @@ struct workload {
     const char *name;
     const char *summary;
     struct param_table params;
+    const char *usual_sweep; /* optional: a "name=v1,v2" that bench takes unless the user gives that name */
     const char *default_policy;
     const char *rate_unit; /* of answer.work per second */
     int variant;           /* tells apart the workloads that share their hooks */
@@ -57,12 +60,16 @@ struct workload {
 
     /* Optional. Allocates the buffers and uploads the input. */
     bool (*open)(struct job *job, struct problem *problem);
-    /* Sets the procedures' Args and pushes the initial tasks. */
+    /* Optional. Sets the procedures' Args and pushes the initial tasks. */
     bool (*load)(struct job *job, swg_program *program, struct problem *problem);
     /* Optional, for --metg. Gives the tasks of a loaded program another `its`. */
     bool (*set_its)(struct job *job, swg_program *program, uint64_t its, struct problem *problem);
     /* Optional. Restores what a run overwrites. */
     bool (*reset)(struct job *job, struct problem *problem);
+    /* For a service only. Submits the tasks of a run that has started, and receives their results; the caller then
+     * closes it. No wait may pass the timeout. `seconds` is the sample, in place of the device's time. */
+    bool (*drive)(struct job *job, swg_program *program, double timeout_seconds, double *seconds,
+                  struct problem *problem);
     /* `program` is NULL after a baseline with kernels of its own. */
     bool (*collect)(struct job *job, swg_program *program, struct answer *answer, struct problem *problem);
     /* Checks what was last collected. `remark` says why it failed, or why the check was cut short. */
