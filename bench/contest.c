@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "bench/curve.h"
 #include "bench/heat.h"
 #include "bench/inspect.h"
 #include "bench/interrupt.h"
-#include "bench/measure.h"
 #include "bench/precompile.h"
 
 /* Contenders that are compiled together. */

@@ -1,17 +1,23 @@
-/* One contender, measured on its own. */
+/* What a contender is measured with, and the way to measure one on its own. */
 #ifndef BENCH_MEASURE_H
 #define BENCH_MEASURE_H
 
-#include "bench/trial.h"
+#include "bench/baselines/peer.h"
+#include "bench/progress.h"
+#include "bench/survey.h"
+
+struct measurement {
+    const struct options *options;
+    const struct progress *progress;
+    bool emulated;
+    int device;
+    struct job *job;
+    const struct peer *peer; /* NULL if the library runs the job */
+    struct survey *survey;   /* with --metg, gets each result that is timed */
+    bool instrumented;       /* the program keeps what --counters and --trace ask for */
+};
 
 /* Fills in a result that has only its case, policy and tuning. After SWG_ERROR_FATAL the program is left as it is. */
 void measure(const struct measurement *measurement, struct result *result);
-
-/* For --metg: gives the survey a result for each length of task, and concludes the trial. */
-void measure_curve(struct trial *trial);
-
-/* The threads that stay resident under the workload's default policy. */
-bool measure_resident_threads(const struct measurement *measurement, uint32_t blocks, uint64_t *threads,
-                              struct problem *problem);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "bench/survey.h"
 #include "procedures/output_file.h"
 
 static bool on_gpu(const struct plan *plan) { return plan->device.backend == SWG_BACKEND_CUDA; }

@@ -2,20 +2,7 @@
 #ifndef BENCH_TRIAL_H
 #define BENCH_TRIAL_H
 
-#include "bench/baselines/peer.h"
-#include "bench/progress.h"
-#include "bench/survey.h"
-
-struct measurement {
-    const struct options *options;
-    const struct progress *progress;
-    bool emulated;
-    int device;
-    struct job *job;
-    const struct peer *peer; /* NULL if the library runs the job */
-    struct survey *survey;   /* with --metg, gets each result that is timed */
-    bool instrumented;       /* the program keeps what --counters and --trace ask for */
-};
+#include "bench/measure.h"
 
 /* Set `setting` and `result`, and zero the rest. The result starts with only its case, blocks, policy and tuning. */
 struct trial {

@@ -6,6 +6,7 @@
 #include "bench/measure.h"
 #include "bench/sweep.h"
 #include "procedures/delay/reference.h"
+#include "procedures/service/service.h"
 #include "procedures/uts/tree.h"
 #include "tests/support/command.h"
 
@@ -111,6 +112,15 @@ static bool load_and_tamper(struct job *job, swg_program *program, struct proble
     return honest->load(job, program, problem) && succeeded(tamper(program), problem);
 }
 
+/* Its reply arrives ahead of those that the host asks for. */
+static bool drive_with_a_stray(struct job *job, swg_program *program, double timeout_seconds, double *seconds,
+                               struct problem *problem) {
+    const struct service_request stray = {1000, 1};
+    size_t accepted = 0;
+    return succeeded(swg_program_submit(program, 0, &stray, sizeof stray, 1, timeout_seconds, &accepted), problem) &&
+           honest->drive(job, program, timeout_seconds, seconds, problem);
+}
+
 static void expect_wrong_answer(const char *const *words, const char *field) {
     struct problem problem = {0};
     uint64_t backend = SWG_BACKEND_AUTO;
@@ -124,7 +134,10 @@ static void expect_wrong_answer(const char *const *words, const char *field) {
 
     honest = sweep.cases->workload;
     struct workload crooked = *honest;
-    crooked.load = load_and_tamper;
+    if (honest->drive)
+        crooked.drive = drive_with_a_stray;
+    else
+        crooked.load = load_and_tamper;
     sweep.cases->workload = &crooked;
     struct job job;
     cr_assert(job_open(&job, sweep.cases, runtime, 0, &problem), "%s", problem.text);
@@ -159,6 +172,10 @@ static swg_status add_a_leaf(swg_program *program) {
 Test(verification, catches_one_node_too_many) {
     tamper = add_a_leaf;
     expect_wrong_answer((const char *[]){"uts", "d=3", "seed=19", NULL}, "nodes");
+}
+
+Test(verification, catches_one_reply_too_many) {
+    expect_wrong_answer((const char *[]){"service", "mode=stream", "tasks=40", NULL}, "replies");
 }
 
 /* The widest level of T1L would take gigabytes. tests/test_command.c checks the counts of all published trees. */
