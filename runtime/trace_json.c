@@ -10,8 +10,8 @@
 /* Shorter gaps are the usual cost of a batch, and naming them would double the file. */
 enum { SHORTEST_NAMED_GAP_NS = 1000 };
 
-/* A row of the viewer. Its process is a multiprocessor and its thread a worker, both from 1: Perfetto takes 0 for the
- * kernel's idle thread. */
+/* A row of the viewer. Its process is a multiprocessor and its thread a worker. Threads count from 1, since
+ * Perfetto merges thread 0 with another. */
 struct track {
     struct swg_trace_clock clock;
     uint32_t process;
@@ -75,19 +75,20 @@ static void print_event(struct printer *printer, const struct track *track, cons
     (void)fputs("},\n", out);
 }
 
-static void print_label(FILE *out, const struct track *track, const char *level, const char *name, uint32_t index) {
-    (void)fprintf(out, "{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":\"%s %u\"}},\n",
-                  level, track->process, track->thread, name, index);
+/* Viewers add the number. */
+static void print_label(FILE *out, const struct track *track, const char *level, const char *name) {
+    (void)fprintf(out, "{\"ph\":\"M\",\"name\":\"%s_name\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":\"%s\"}},\n", level,
+                  track->process, track->thread, name);
 }
 
 /* A resumed run may put the worker on another multiprocessor. */
 static void move_track(FILE *out, struct track *track, const struct swg_event *start) {
-    if (track->process == start->count + 1U)
+    if (track->thread != 0 && track->process == start->count)
         return;
-    track->process = start->count + 1U;
+    track->process = start->count;
     track->thread = start->worker + 1;
-    print_label(out, track, "process", "SM", start->count);
-    print_label(out, track, "thread", "worker", start->worker);
+    print_label(out, track, "process", "SM");
+    print_label(out, track, "thread", "worker");
 }
 
 static void print_on_track(struct printer *printer, struct track *track, const struct swg_event *event) {

@@ -7,6 +7,7 @@
 #include "tests/support/harness.h"
 
 struct track {
+    bool is_labelled;
     int64_t process; /* that its latest label gave it */
     int64_t end_ns;
 };
@@ -35,18 +36,19 @@ static void read_event(struct timeline *timeline, json_t *json, struct track *tr
     require(thread >= 1 && thread <= workers, json, "of no worker");
     struct track *track = &tracks[thread - 1];
     if (strcmp(phase, "M") == 0) {
-        timeline->tracks += track->process == 0;
+        timeline->tracks += !track->is_labelled;
+        track->is_labelled = true;
         track->process = process;
         return;
     }
-    require(category != NULL && process == track->process, json, "on a track with no label");
+    require(category != NULL && track->is_labelled && process == track->process, json, "on a track with no label");
     require(strcmp(category, "handover") == 0 ? strcmp(phase, "i") == 0 : strcmp(phase, "X") == 0 && duration >= 0,
             json, "of the wrong phase");
     const int64_t begin_ns = llround(begin * 1000);
     require(begin_ns >= track->end_ns, json, "overlaps the one before");
     track->end_ns = begin_ns + llround(fmax(duration, 0) * 1000);
     timeline->events[timeline->count++] =
-        (struct timeline_event){category, name, process - 1, thread - 1, begin_ns, track->end_ns, tasks + batches};
+        (struct timeline_event){category, name, process, thread, begin_ns, track->end_ns, tasks + batches};
 }
 
 struct timeline timeline_of(swg_program *program) {
