@@ -29,8 +29,8 @@
 namespace swg {
 
 // Leave for the worker to run one deque without asking again. The turn ends, after one batch at least, when the deque
-// is empty, when a spawn leaves it with more than `limit` tasks, when another deque gains a task, when signals are due,
-// or after `cycles`.
+// is empty, when a spawn leaves it with more than `limit` tasks, when another deque gains a task, or after `cycles`. A
+// turn of tasks narrower than a warp also ends when signals are due.
 struct Turn {
     u32 queue = NO_QUEUE;
     u32 limit = 0;

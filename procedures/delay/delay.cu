@@ -22,7 +22,8 @@ struct DelayBase : swg::Procedure {
             const float result = delay::load(task.args, its, id, task.rank);
             task.totals.work.add(result == task.args.never ? 0 : its);
         }
-        task.totals.tasks.add(task.rank == 0 ? 1 : 0);
+        if (task.rank == 0)
+            task.totals.tasks.add(1);
         task.totals.threads.add(1);
         task.totals.checksum.add(delay_checksum(id, task.rank));
     }
@@ -58,19 +59,27 @@ struct DelayPoint : DelayBase {
         if (task.rank == 0)
             task.args.outputs[self.id - 1] = delay_output(self.step, self.point);
 
+        // Arrivals take effect only after the task, so they can be staged while the first input is on its way.
         const pattern_span inputs = pattern_inputs(DELAY_SHAPE, graph, self.step, self.point);
+        const auto read = [&](int32_t i) {
+            const uint64_t index = pattern_index(graph, self.step - 1, pattern_point(graph, inputs, i));
+            return i < inputs.count ? task.args.outputs[index] : 0;
+        };
+        uint64_t found = read(first);
+        arrive_at_readers(task, self);
         SWG_NO_UNROLL
-        for (int32_t i = first; i < inputs.count; i += width) {
-            const int32_t point = pattern_point(graph, inputs, i);
-            const uint64_t found = task.args.outputs[pattern_index(graph, self.step - 1, point)];
-            task.totals.edges.add(found == delay_output(self.step - 1, point) ? 1 : 0);
-        }
+        for (int32_t i = first; i < inputs.count; i += width, found = read(i))
+            task.totals.edges.add(found == delay_output(self.step - 1, pattern_point(graph, inputs, i)) ? 1 : 0);
 
         work(task, self.id);
+    }
 
+    template <class Self>
+    static __device__ __forceinline__ void arrive_at_readers(swg::Task<Self> &task, const Payload &self) {
+        const pattern &graph = task.args.graph;
         const pattern_span readers = pattern_readers(DELAY_SHAPE, graph, self.step, self.point);
         SWG_NO_UNROLL
-        for (int32_t i = first; i < readers.count; i += width) {
+        for (auto i = static_cast<int32_t>(task.rank); i < readers.count; i += width) {
             const delay_point reader = delay_point_at(graph, self.step + 1, pattern_point(graph, readers, i));
             const int32_t arrivals = pattern_inputs(DELAY_SHAPE, graph, reader.step, reader.point).count;
             task.template arrive<Self>(static_cast<swg::Counter *>(task.args.counters)[reader.id - 1],

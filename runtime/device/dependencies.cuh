@@ -12,24 +12,28 @@ constexpr bool is_completion = false;
 template <class P>
 constexpr bool is_completion<Completion<P>> = true;
 
-// Each lane sends its signal, if it has one.
+// A lane sends several fulfilments at once, which share their trips to memory: four if their records are small. Only
+// thread tasks make enough of them.
+constexpr u32 FULFILMENTS_PER_LANE =
+    ThisProgram::has_thread_tasks ? greatest(8 / round_up(ThisProgram::join_quads, 2), 1U) : 1;
 template <class S>
-SWG_DEVICE void send_batch(const TaskContext &context, const Quad *signal, u32 patience) {
+constexpr u32 signals_per_lane = same_type<S, Fulfilment> ? FULFILMENTS_PER_LANE : 1;
+
+// Each lane sends those of its signals that are not null.
+template <class S, u32 N>
+SWG_DEVICE void send_batch(const TaskContext &context, const Quad *const (&signals)[N], u32 patience) {
     sync_warp(); // lanes have read the deques' sizes, which a released task changes; a vote does not order that
-    typename S::Payload payload{};
-    if (signal != nullptr)
-        payload = load_payload<S>(signal);
     if constexpr (same_type<S, Fulfilment>) {
-        context.spawns_to->joins.settle();
-        if (signal != nullptr)
-            send_fulfilment(context, payload.record);
-        reconverge();
-        context.spawns_to->joins.settle();
-    } else if constexpr (is_completion<S>) {
-        send_results<typename S::Sender>(context.launch, signal != nullptr, payload);
-        reconverge();
+        send_fulfilments(context, signals);
     } else {
-        Arriver<typename S::Successor>{context, payload}.send(signal != nullptr, patience);
+        const bool present = signals[0] != nullptr;
+        const auto payload = present ? load_payload<S>(signals[0]) : typename S::Payload{};
+        if constexpr (is_completion<S>) {
+            send_results<typename S::Sender>(context.launch, present, payload);
+            reconverge();
+        } else {
+            Arriver<typename S::Successor>{context, payload}.send(present, patience);
+        }
     }
 }
 
@@ -38,8 +42,9 @@ SWG_DEVICE bool lane_sees_work(const TaskContext &context, u32 except) {
     const WorkerMemory &own = *context.spawns_to;
     const u32 deque = least(lane_index(), DEQUES - 1);
     const u32 queue = folded(least(lane_index(), QUEUES - 1));
-    return (deque != except && own.deques[deque].top != 0) ||
-           own.seeds_passed[queue] < context.launch.queues[queue].seeds.count;
+    const u32 tasks = own.deques[deque].top; // both read before either is tested, which saves a wait
+    const bool has_seeds = own.seeds_passed[queue] < context.launch.queues[queue].seeds.count;
+    return (deque != except && tasks != 0) || has_seeds;
 }
 
 template <class S>
@@ -51,15 +56,19 @@ SWG_DEVICE void send_staged(const TaskContext &context, u32 patience) {
         return;
     if (count > staged.capacity)
         overflow_at(context.launch, own, queue_of<S>).drain([&](u32, u32, const Quad *signal) {
-            send_batch<S>(context, signal, 0);
+            send_batch<S, 1>(context, {signal}, 0);
             return true;
         });
     const u32 kept = least(count, staged.capacity);
+    constexpr u32 AT_ONCE = signals_per_lane<S> * WARP_LANES;
     SWG_NO_UNROLL
-    for (u32 first = 0; first < kept; first += WARP_LANES) {
-        const bool is_free = !any(lane_sees_work(context, queue_of<S>) || first + WARP_LANES < kept);
-        send_batch<S>(context, first + lane_index() < kept ? staged.slot(first + lane_index()) : nullptr,
-                      is_free ? patience : 0);
+    for (u32 first = 0; first < kept; first += AT_ONCE) {
+        const Quad *signals[signals_per_lane<S>];
+        SWG_UNROLL
+        for (u32 i = 0, slot = first + lane_index(); i < signals_per_lane<S>; i++, slot += WARP_LANES)
+            signals[i] = slot < kept ? staged.slot(slot) : nullptr;
+        const bool is_free = !any(lane_sees_work(context, queue_of<S>)) && first + AT_ONCE >= kept;
+        send_batch<S>(context, signals, is_free ? patience : 0);
     }
     staged.resize(0);
 }

@@ -40,21 +40,37 @@ SWG_DEVICE void write_promised(const swg_launch &launch, Promise<T> promise, con
         *reinterpret_cast<T *>(record + promise.offset) = value;
 }
 
-// Whether the promise was the last. If so, calls release(Tag<Q>, payload) for the continuation.
-template <class Release>
-SWG_DEVICE bool close_promise(Quad *record, Release release) {
-    // Pairs with the acquire below, by the last to fulfil.
-    const u32 before = fetch_add_release(join_state(record), 0 - OPEN_PROMISE);
-    if (before / OPEN_PROMISE != 1)
-        return false;
-    acquire(join_state(record));
-    Procedures::for_each([&](auto tag) {
-        using Q = typename decltype(tag)::Type;
-        if constexpr (Q::continuation)
-            if (before % OPEN_PROMISE == queue_of<Q>)
-                release(tag, load_payload<Q>(record));
-    });
-    return true;
+// Closes a promise of each record that is not null. Where that was the last, calls release(i, Tag<Q>, payload) with the
+// continuation. The N records share their three trips to memory: the fence, the atomic and the read.
+template <u32 N, class Release>
+SWG_DEVICE void close_promises(Quad *const (&records)[N], Release release) {
+    u32 *states[N];
+    u32 before[N];
+    SWG_UNROLL
+    for (u32 i = 0; i < N; i++)
+        states[i] = records[i] != nullptr ? join_state(records[i]) : nullptr;
+    fetch_add_release_each(states, 0 - OPEN_PROMISE, before); // pairs with the acquire below, by the last to fulfil
+
+    SWG_UNROLL
+    for (u32 i = 0; i < N; i++)
+        if (before[i] / OPEN_PROMISE == 1)
+            acquire(states[i]);
+    Quad copies[N][ThisProgram::join_quads];
+    SWG_UNROLL
+    for (u32 i = 0; i < N; i++) {
+        SWG_UNROLL
+        for (u32 q = 0; q < ThisProgram::join_quads; q++)
+            copies[i][q] = before[i] / OPEN_PROMISE == 1 ? records[i][q] : Quad{};
+    }
+    SWG_UNROLL
+    for (u32 i = 0; i < N; i++) {
+        Procedures::for_each([&](auto tag) {
+            using Q = typename decltype(tag)::Type;
+            if constexpr (Q::continuation)
+                if (before[i] == OPEN_PROMISE + queue_of<Q>)
+                    release(i, tag, load_payload<Q>(copies[i]));
+        });
+    }
 }
 
 } // namespace swg

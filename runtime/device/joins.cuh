@@ -28,14 +28,24 @@ SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::V
     }
 }
 
-// One lane.
-SWG_DEVICE void send_fulfilment(const TaskContext &context, u32 index) {
-    const Pool records = join_records(context.launch);
-    const auto release = [&](auto tag, const auto &payload) {
+// The whole warp. Each lane sends the fulfilments in its N slots, unless they are null.
+template <u32 N>
+SWG_DEVICE void send_fulfilments(const TaskContext &context, const Quad *const (&signals)[N]) {
+    const Pool pool = join_records(context.launch);
+    u32 indices[N];
+    Quad *records[N];
+    SWG_UNROLL
+    for (u32 i = 0; i < N; i++) {
+        indices[i] = signals[i] != nullptr ? load_payload<Fulfilment>(signals[i]).record : 0;
+        records[i] = signals[i] != nullptr ? pool.slot(indices[i]) : nullptr;
+    }
+    context.spawns_to->joins.settle();
+    close_promises(records, [&](u32 i, auto tag, const auto &payload) {
         stage<typename decltype(tag)::Type, false>(context, payload);
-    };
-    if (close_promise(records.slot(index), release))
-        context.spawns_to->joins.release(records, index);
+        context.spawns_to->joins.release(pool, indices[i]);
+    });
+    reconverge();
+    context.spawns_to->joins.settle();
 }
 
 } // namespace swg

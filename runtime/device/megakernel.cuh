@@ -11,7 +11,7 @@ namespace swg {
 // as a turn goes on, so short tasks share their barriers, while a long one ends the turn before it can take
 // others with it.
 SWG_DEVICE u32 post_for_block(WorkerLoop &loop, u32 queue) {
-    if (queue == NO_QUEUE || !loop.turn.goes_on(loop.worker, queue, 0)) {
+    if (queue == NO_QUEUE || !(loop.turn.goes_on(loop.worker, queue, 0) || loop.signals_renew_turn())) {
         if (queue != NO_QUEUE) {
             loop.count_turn();
             loop.settle();
@@ -99,6 +99,7 @@ SWG_DEVICE void work_and_meet(WorkerLoop &loop) {
         run_posted_task(loop, posts);
         if (posts)
             loop.count_turn();
+        send_signals({loop.worker.launch, &loop.worker.own, loop.warp}, 0);
         loop.settle(); // each member keeps what its own lanes spawned
     }
 }

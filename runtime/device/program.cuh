@@ -116,6 +116,7 @@ struct Program {
 
     static constexpr u32 widest = largest({Ps::width...});
     static constexpr bool one_width = ((Ps::width == widest) && ...);
+    static constexpr bool has_thread_tasks = ((Ps::width == 1) || ...);
     static constexpr u32 warp_scratch = largest({warp_scratch_of<Ps>...});
     static constexpr u32 payload_quads = largest({quads_of<Ps>...});
     static constexpr u32 batch_quads = largest({batch_of<Ps> * quads_of<Ps>...});

@@ -9,6 +9,7 @@ struct TaskContext {
     const swg_launch &launch;
     WorkerMemory *spawns_to; // null in the baselines
     u32 first_warp;          // of the team, in the block
+    void *next = nullptr;    // a NextTask, where the procedure keeps one
 };
 
 // Barrier ids are constants: with one known only at run time, a block would claim all 16. Teams that run at the same

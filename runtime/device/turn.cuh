@@ -14,11 +14,13 @@ SWG_DEVICE bool lane_sees_spawns(const Worker &worker) {
     return lane_index() < QUEUES && counts.top != counts.settled;
 }
 
-// Whether signals should be sent now: at once after a task of a warp or more, else when they fill a warp or their
-// deque.
+// Whether signals should be sent now: at once after a task of a warp or more. Narrower tasks gather a warp-full of
+// arrivals or results, and as many fulfilments as leave room for another batch.
 SWG_DEVICE bool lane_sees_signals(const Worker &worker, u32 queue) {
     const u32 deque = least(lane_index(), DEQUES - 1);
-    const u32 enough = batch_at(queue) == 1 ? 1 : least(WARP_LANES, worker.launch.queues[deque].deque_capacity);
+    const u32 capacity = worker.launch.queues[deque].deque_capacity;
+    const bool gathers = HAS_JOINS && deque == DEQUES - 1 && capacity > 2 * WARP_LANES;
+    const u32 enough = batch_at(queue) == 1 ? 1 : gathers ? capacity - WARP_LANES : least(capacity, WARP_LANES);
     return lane_index() >= QUEUES && worker.own.deques[deque].top >= enough;
 }
 
@@ -46,10 +48,12 @@ struct TurnProgress {
     }
 
     // After a batch, once its lanes have synced. `own_queue` is `queue`, from a caller that knows it as a constant.
-    SWG_DEVICE bool goes_on(const Worker &worker, u32 own_queue, u32 warp) {
-        const u32 top = worker.deque(own_queue).size();
+    // A task `in_hand` counts as the deque's top.
+    SWG_DEVICE bool goes_on(const Worker &worker, u32 own_queue, u32 warp, u32 in_hand = 0) {
+        const u32 now = cycles(); // first, since it takes as long as the load
+        const u32 top = worker.deque(own_queue).size() + in_hand;
         bool ends = top - 1 >= greatest(limit, size); // empty, or grown past the limit
-        ends |= cycles() - worker.now >= most_cycles;
+        ends |= now - worker.now >= most_cycles;
         if constexpr (QUEUES > 1)
             ends |= lane_sees_spawns(worker) && lane_index() != own_queue;
         if constexpr (DEQUES > QUEUES)

@@ -126,11 +126,11 @@ SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::V
         if (!promise)
             return;
         write_promised(context.launch, promise, value);
-        const auto release = [&](auto tag, const auto &payload) {
+        Quad *const record[] = {join_records(context.launch).slot(promise.record - 1)};
+        close_promises(record, [&](u32, auto tag, const auto &payload) {
             this->template spawn<typename decltype(tag)::Type>(payload);
-        };
-        if (close_promise(join_records(context.launch).slot(promise.record - 1), release))
             free_record(context.launch, promise.record - 1);
+        });
     }
 }
 

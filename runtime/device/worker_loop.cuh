@@ -5,6 +5,7 @@
 #include <swingle/policy.cuh>
 
 #include "runtime/device/dependencies.cuh"
+#include "runtime/device/hot_loop.cuh"
 #include "runtime/device/inlet.cuh"
 #include "runtime/device/meeting.cuh"
 #include "runtime/device/termination.cuh"
@@ -59,31 +60,19 @@ struct WorkerLoop {
             turn.begin(worker, granted, worker.launch.watch_cycles);
             if (width_at(granted.queue) > WARP_LANES)
                 return granted.queue;
-            Queues::visit(granted.queue, [&](auto tag) { run_narrow<typename decltype(tag)::Type>(); });
+            do
+                run_narrow_tasks();
+            while (signals_renew_turn());
             count_turn();
             settle();
         }
     }
 
-    // The hot loop. It touches nothing but shared memory.
-    template <class P>
-    SWG_DEVICE void run_narrow() {
-        if constexpr (!is_wide<P>) {
-            const Deque deque = worker.deque(queue_of<P>);
-            const TaskContext context{worker.launch, &worker.own, warp};
-            const u32 team = lane_index() / P::width;
-            do {
-                const u32 count = batch_of<P> == 1 ? 1 : least(turn.size, batch_of<P>);
-                const Quad *slot = deque.slot(turn.size - count + least(team, count - 1));
-                const auto payload = load_payload<P>(slot);
-                turn.pop(deque, count);
-                worker.activity().begin_tasks<P>(slot, count);
-                if (team < count)
-                    run_task<P>(context, totals, payload);
-                reconverge();
-                worker.activity().turn_to(SWG_DOING_SCHEDULING);
-            } while (turn.goes_on(worker, queue_of<P>, warp));
-        }
+    // Sends what the last tasks signalled. The successor of a task of a warp or more then counts like its spawn, and
+    // may run in the same turn; narrower ones wait for the policy to gather a batch.
+    SWG_DEVICE bool signals_renew_turn() {
+        send_signals({worker.launch, &worker.own, warp}, TEAMS == Teams::MEETING ? 0 : ThisPolicy::patience);
+        return DEQUES > QUEUES && batch_at(turn.queue) == 1 && turn.goes_on(worker, turn.queue, warp);
     }
 
     SWG_DEVICE void count_turn() {
@@ -94,9 +83,8 @@ struct WorkerLoop {
         worker.activity().end_turn(turn.queue);
     }
 
-    // Counts the last batch's spawns, and the tasks that its signals release, and gives them to the policy.
+    // Counts the last batch's spawns, and the tasks that its signals released, and gives them to the policy.
     SWG_DEVICE void settle() {
-        send_signals({worker.launch, &worker.own, warp}, TEAMS == Teams::MEETING ? 0 : ThisPolicy::patience);
         SWG_NO_UNROLL
         for (u32 grown = ballot(lane_sees_spawns(worker)); grown != 0; grown &= grown - 1) {
             const u32 queue = folded(lowest_bit(grown));
@@ -132,6 +120,14 @@ struct WorkerLoop {
     }
 
 private:
+    SWG_DEVICE void run_narrow_tasks() {
+        Queues::visit(turn.queue, [&](auto tag) {
+            using P = typename decltype(tag)::Type;
+            if constexpr (!is_wide<P>)
+                HotLoop<P>{worker, turn, warp}.run(totals);
+        });
+    }
+
     SWG_DEVICE bool is_held(u32 queue) const { return (worker.launch.held >> queue & 1) != 0; }
 
     // `change` is spawned minus run, and signed. Held tasks do not keep the kernel from ending.

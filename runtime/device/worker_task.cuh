@@ -25,11 +25,33 @@ SWG_DEVICE void stage(const TaskContext &context, const typename Q::Payload &pay
         Watchdog{context.launch}.fail(SWG_FAILURE_OVERFLOW_FULL, queue_of<Q>, 0);
 }
 
+// The first lane of a warp task keeps its latest spawn of the same procedure in registers. If the turn goes on, that is
+// the next task, and it never visits the deque. A counted program needs the slot, for the time of the spawn.
+template <class P>
+constexpr bool keeps_next = P::width == WARP_LANES &&quads_of<P> <= 2 && !COUNTED;
+
+template <class P>
+struct NextTask {
+    typename P::Payload payload;
+    u32 count; // 0 or 1
+};
+
 template <class P>
 template <class Q>
 SWG_DEVICE void Task<P>::spawn(const typename Q::Payload &payload) {
-    if (may_spawn<P>(context))
-        stage<Q, batch_of<P> <= 4>(context, payload);
+    if (!may_spawn<P>(context))
+        return;
+    NextTask<Q> staged{payload, 1};
+    if constexpr (same_type<P, Q> && keeps_next<P>) {
+        if (rank == 0) {
+            auto &next = *static_cast<NextTask<P> *>(context.next);
+            const NextTask<P> older = next;
+            next = staged;
+            staged = older;
+        }
+    }
+    if (staged.count != 0)
+        stage<Q, batch_of<P> <= 4>(context, staged.payload);
 }
 
 // A short range is written out at once, with one reservation. A long one, or what does not fit, becomes a Range task.
