@@ -1,0 +1,7 @@
+.PHONY: performance
+
+# On a GPU host that cannot build, name the bundle's command: make performance SWINGLE=bundle/swingle
+SWINGLE = $(OUT)/swingle
+
+performance: $(SWINGLE)
+	scripts/performance.py $< docs/performance.md $(OUT)/performance --cases '$(CASES)'

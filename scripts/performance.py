@@ -1,0 +1,130 @@
+#!/usr/bin/env python3
+"""Time every policy and baseline on the cases below, and write the table into docs/performance.md."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+Result = dict[str, Any]
+
+# @NAME is a file in the folder of outside cases. Without that folder, the row is left out.
+CASES = [
+    "delay-none shape=flat tasks=16Mi width=1",
+    "delay-none shape=flat tasks=4Mi width=32",
+    "delay-none shape=flat tasks=1Mi width=256",
+    "delay-none shape=spawn depth=24 width=1",
+    "delay-none shape=spawn depth=21 width=32",
+    "delay-none shape=chain tasks=10k width=32",
+    "delay-none shape=stencil_1d points=1056 steps=1000",
+    "delay-fmads tasks=4Mi its=256 regs=8",
+    "delay-clock tasks=256k its=4000 skew=pareto",
+    "delay-mem tasks=256k its=64",
+    "uts tree=T1L",
+    "uts tree=T3L",
+    "fib n=40",
+    "nw size=16384",
+    "nw a=@MT-human.fa b=@MT-orang.fa",
+    "nw a=@chr1Mb.fasta b=@chr1Mb_mut97.fasta",
+    "nw a=@cudasw_queries.fasta b=@cudasw_queries.fasta",
+    "matmul m=4096 n=4096 k=4096",
+    "jacobi nx=8192 ny=8192 sweeps=240 init=ripple",
+    "jacobi nx=512 ny=512 sweeps=4800",
+    "sor nx=8192 ny=8192 sweeps=120 omega=1.5 init=ripple",
+    "store",
+    "mixed",
+]
+COLUMNS = ["steal", "fifo", "local", "priority", "share", "static", "launch", "graph", "cdp"]
+TIMEOUT_SECONDS = 1
+BEGIN = "<!-- make performance: begin -->\n"
+END = "<!-- make performance: end -->\n"
+
+
+def measure(swingle: str, words: list[str], output: Path) -> dict[str, Any]:
+    output.unlink(missing_ok=True)
+    command = [swingle, "bench", *words, "--timeout", str(TIMEOUT_SECONDS), "-o", str(output)]
+    # Exit status 1 is usual: some contenders fill a queue or time out, which the table shows.
+    status = subprocess.run(command, check=False).returncode
+    if status not in (0, 1) or not output.exists():
+        sys.exit(f"{' '.join(command)} failed with status {status}")
+    document: dict[str, Any] = json.loads(output.read_text())
+    for result in document["results"]:
+        if result["emulated"] or result["verified"] == "failed":
+            cause = "ran with no GPU" if result["emulated"] else "gave a wrong answer"
+            sys.exit(f"{' '.join(words)} {cause} under {result['policy']}; the page is unchanged")
+    return document
+
+
+def three_digits(value: float) -> str:
+    return f"{value:.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def time_cell(result: Result | None, best: float) -> str:
+    if result is None:
+        return ""
+    if result["status"] == "ok":
+        text = three_digits(result["seconds"] * 1e3)
+        return f"**{text}**" if result["seconds"] == best else text
+    if "timed out" in result["remark"]:
+        return "slow"
+    return "full" if "full" in result["remark"] else "n/a" if result["status"] == "not applicable" else "error"
+
+
+def rate_cell(result: Result) -> str:
+    if result["status"] != "ok":
+        return ""
+    power = min(max(len(f"{result['rate']:.0f}") - 1, 0) // 3, 4)
+    return f"{three_digits(result['rate'] / 1000**power)} {['', 'k', 'M', 'G', 'T'][power]}{result['rate_unit']}"
+
+
+def row(case: str, results: list[Result]) -> str:
+    by_name = {result["policy"]: result for result in results}
+    best = min((result["seconds"] for result in results if result["status"] == "ok"), default=0)
+    times = [time_cell(by_name.get(name), best) for name in COLUMNS]
+    others = [f"`{name}` {time_cell(result, best)}" for name, result in by_name.items() if name not in COLUMNS]
+    return "| " + " | ".join([f"`{case.replace('=@', '=')}`", rate_cell(by_name["steal"]), *times, ", ".join(others)]) + " |"
+
+
+def heading(document: dict[str, Any]) -> list[str]:
+    toolkit = document["versions"]["nvrtc"]
+    return [
+        f"{document['device']['name']}, driver {document['versions']['driver']}, "
+        f"CUDA {toolkit // 1000}.{toolkit % 1000 // 10}. Median milliseconds; each row's best is bold.",
+        "",
+        "| `swingle bench` | rate under `steal` | " + " | ".join(f"`{name}`" for name in COLUMNS) + " | others |",
+        "|---|" + "--:|" * (len(COLUMNS) + 1) + "---|",
+    ]
+
+
+def replace_table(page: Path, lines: list[str]) -> None:
+    text = page.read_text()
+    draft = page.with_suffix(".new")
+    draft.write_text(text[: text.index(BEGIN)] + BEGIN + "\n".join(lines) + "\n" + text[text.index(END) :])
+    os.replace(draft, page)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("swingle", help="path of the command")
+    parser.add_argument("page", type=Path)
+    parser.add_argument("results", type=Path, help="a folder for the results files")
+    parser.add_argument("--cases", default="", help="the folder of FASTA files")
+    options = parser.parse_args()
+    options.results.mkdir(parents=True, exist_ok=True)
+
+    rows = []
+    for number, case in enumerate(CASES):
+        if "=@" in case and not options.cases:
+            print(f"left out for want of CASES=DIR: {case}", file=sys.stderr)
+            continue
+        words = [word.replace("=@", f"={options.cases}/") for word in case.split()]
+        document = measure(options.swingle, words, options.results / f"{number:02}.json")
+        rows.append(row(case, document["results"]))
+    replace_table(options.page, heading(document) + rows)
+
+
+if __name__ == "__main__":
+    main()
