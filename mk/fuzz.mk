@@ -12,7 +12,10 @@ $(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
                        $(wildcard tests/fuzz/*.h procedures/*.h procedures/formats/*.h procedures/nw/scoring*.h) | prepare
 	@mkdir -p $(@D)
 	clang -std=c17 -O1 -g $(PREPROCESS) $(WARNINGS) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-	    $(filter %.c,$^) -lz -o $@
+	    $(filter %.c,$^) -lz -ljansson -lm -o $@
+
+$(FUZZ)/results: $(addprefix bench/results/,comparison.c document.c file.c groups.c pool.c text.c) \
+                 $(wildcard bench/results/*.h)
 
 # The corpus grows from run to run. The readers' warnings are silenced; libFuzzer's own reports are not.
 fuzz: $(FUZZERS)

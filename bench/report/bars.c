@@ -5,15 +5,15 @@
 
 #include "bench/results/text.h"
 
-enum { ROW_HEIGHT = 24, LABEL_CHARACTERS = 40, FIGURE_CHARACTERS = 32, FIGURE_WIDTH = 110 };
+enum { ROW_HEIGHT = 24, LABEL_CHARACTERS = 52, FIGURE_CHARACTERS = 32, FIGURE_WIDTH = 110 };
 
 static const double half_bar = 0.34; /* of a row */
 
-static void draw_bar(struct script *script, const struct series *series, size_t row, double scale) {
+static void draw_bar(struct script *script, const struct series *series, size_t row, double scale, double most) {
     const struct point *point = series->points;
     fprintf(script->stream, "set object rectangle from 0,%g to %g,%g front fillcolor '%s' fillstyle solid noborder\n",
             (double)row - half_bar, point->y / scale, (double)row + half_bar, series->look.colour);
-    if (point->high > point->low * 1.01)
+    if (point->high - point->low > 0.005 * most) /* else the whiskers would be a smudge */
         fprintf(script->stream,
                 "set arrow from %g,%zu to %g,%zu heads size screen 0.005,90 fixed front linecolor '#000000'\n",
                 point->low / scale, row, point->high / scale, row);
@@ -37,14 +37,13 @@ void script_draw_bars(struct script *script, const struct chart *chart) {
     fprintf(script->stream, "set xrange [0:%g]\nset yrange [%g:-0.67]\nunset ytics\n%s\n",
             most > 0 ? most / axis.scale : 1, (double)chart->series_count - 0.33,
             most > 0 ? "set format x '%g'\nset grid xtics back linestyle 100" : "unset xtics");
-    frame_write(&frame, script, (frame.left + frame.right) / 2, frame.top + frame.inner_height + 42,
-                most > 0 ? axis.label : "nothing was timed", "center");
+    frame_label_x(&frame, script, most > 0 ? axis.label : "nothing was timed");
 
     for (size_t row = 0; row < chart->series_count; row++) {
         const struct series *series = &chart->series[row];
         const char *ink = series->failed ? ALARM_INK : FAINT_INK;
         if (series->point_count)
-            draw_bar(script, series, row, axis.scale);
+            draw_bar(script, series, row, axis.scale, most);
         fprintf(script->stream, "set label %s at 0,%zu right offset -0.8,0 textcolor '" INK "'\n",
                 script_text(script, shortened(pool, series->label, LABEL_CHARACTERS)), row);
         fprintf(script->stream, "set label %s at %g,%zu front offset 0.7,0 font ',12' textcolor '%s'\n",

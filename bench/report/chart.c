@@ -103,35 +103,48 @@ static int x_order(const void *left, const void *right) {
     return samples_order(&((const struct point *)left)->x, &((const struct point *)right)->x);
 }
 
-/* " at width=32" */
-static const char *place_of(const struct builder *builder, const struct record *record) {
+/* Where along the x axis a record would have been: "32" in "width=32". */
+static const char *place_of(const struct builder *builder, const struct record *record, const char *name) {
     if (builder->plan->topic == TOPIC_SCALING)
-        return record->blocks ? pool_format(builder->pool, " at blocks=%" PRIu64, record->blocks) : " with all blocks";
-    const char *name = builder->plan->topic == TOPIC_METG ? "its" : builder->plan->swept;
+        return record->blocks ? pool_format(builder->pool, "%" PRIu64, record->blocks) : "all";
     const struct assignment *param = settings_find(&record->params, name);
-    return param ? pool_format(builder->pool, " at %s=%s", name, param->value) : "";
+    return param ? param->value : NULL;
 }
 
 static const char *why_untimed(struct pool *pool, const struct record *record) {
     return record->state == RECORD_FAILED ? pool_format(pool, "failed: %s", record->status) : record->status;
 }
 
-static void note_gaps(struct builder *builder, const struct series *series, struct records records) {
+/* "fifo: failed at width=32, 64" */
+static void note_gaps(const struct builder *builder, const char *label, struct records records,
+                      enum record_state state) {
+    const char *const names[] = {[TOPIC_RATE] = builder->plan->swept, [TOPIC_METG] = "its", [TOPIC_SCALING] = "blocks"};
+    const char *name = names[builder->plan->topic];
     struct pool *pool = builder->pool;
+    const char *note = NULL;
+    for (size_t i = 0; i < records.count; i++) {
+        if (records.all[i]->state != state)
+            continue;
+        const char *place = place_of(builder, records.all[i], name);
+        const char *before = note ? ", " : pool_format(pool, " at %s=", name);
+        if (!note)
+            note = pool_format(pool, "%s: %s", label, state == RECORD_FAILED ? "failed" : "not applicable");
+        if (place)
+            note = shortened(pool, pool_format(pool, "%s%s%s", note, before, place), MOST_NOTE_CHARACTERS);
+    }
+    if (note)
+        builder->chart->notes[builder->chart->note_count++] = (struct note){note, state == RECORD_FAILED};
+}
+
+/* Contenders that apply nowhere share one note. */
+static void note_untimed(struct builder *builder, const struct series *series, struct records records) {
     if (series->point_count == 0 && !series->failed && records.all[0]->state == RECORD_NOT_APPLICABLE) {
         const char *others = builder->not_applicable;
-        builder->not_applicable = others ? pool_format(pool, "%s, %s", others, series->label) : series->label;
+        builder->not_applicable = others ? pool_format(builder->pool, "%s, %s", others, series->label) : series->label;
         return;
     }
-    const char *note = NULL;
-    for (size_t i = 0; i < records.count; i++)
-        if (records.all[i]->state != RECORD_TIMED)
-            note = shortened(pool,
-                             pool_format(pool, "%s%s %s%s", note ? note : series->label, note ? ";" : "",
-                                         why_untimed(pool, records.all[i]), place_of(builder, records.all[i])),
-                             MOST_NOTE_CHARACTERS);
-    if (note)
-        builder->chart->notes[builder->chart->note_count++] = note;
+    note_gaps(builder, series->label, records, RECORD_FAILED);
+    note_gaps(builder, series->label, records, RECORD_NOT_APPLICABLE);
 }
 
 static void mark_metg(struct pool *pool, struct series *series, const struct record_metg *metg) {
@@ -163,10 +176,12 @@ static void add_series(struct builder *builder, const struct run *run, size_t va
         if (record->metg.status)
             mark_metg(builder->pool, &series, &record->metg);
     }
-    qsort(series.points, series.point_count, sizeof *series.points, x_order);
+    /* Those of METG stay in the order of their work, between which it was interpolated. */
+    if (chart->topic != TOPIC_METG)
+        qsort(series.points, series.point_count, sizeof *series.points, x_order);
 
     if (!chart->bars)
-        note_gaps(builder, &series, records);
+        note_untimed(builder, &series, records);
     else if (series.point_count)
         series.figure = quantity(builder->pool, series.points->y, chart->y.unit);
     else
@@ -258,6 +273,7 @@ bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const
         add_series(&builder, &runs[i], variant);
     }
     if (builder.not_applicable)
-        chart->notes[chart->note_count++] = pool_format(pool, "not applicable: %s", builder.not_applicable);
+        chart->notes[chart->note_count++] =
+            (struct note){.text = pool_format(pool, "not applicable: %s", builder.not_applicable)};
     return true;
 }

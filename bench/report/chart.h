@@ -6,7 +6,7 @@
 #include "bench/report/plan.h"
 
 /* More could not be told apart. A plan that has more is drawn in parts. */
-enum { MOST_SERIES = 24 };
+enum { MOST_SERIES = 24, MOST_NOTES = 2 * MOST_SERIES + 1 };
 
 struct point {
     double x, y;
@@ -19,7 +19,7 @@ struct series {
     const char *figure; /* a bar's value or why it has none; a curve's METG; or "" */
     bool failed;        /* somewhere */
     struct look look;
-    struct point *points; /* by ascending x */
+    struct point *points; /* in the order in which they are joined */
     size_t point_count;
     double metg_seconds; /* 0 unless it was found */
 };
@@ -27,6 +27,12 @@ struct series {
 struct axis {
     const char *name;
     const char *unit; /* takes an SI prefix; NULL if the name says all */
+};
+
+/* On what the curves leave out. */
+struct note {
+    const char *text;
+    bool is_failure;
 };
 
 struct chart {
@@ -40,7 +46,7 @@ struct chart {
     struct axis x, y;
     struct series series[MOST_SERIES];
     size_t series_count;
-    const char *notes[MOST_SERIES + 1]; /* on what the curves leave out */
+    struct note notes[MOST_NOTES];
     size_t note_count;
 };
 

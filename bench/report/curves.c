@@ -1,5 +1,5 @@
-/* A curve for each contender, with the legend to the right. */
-#include "bench/report/frame.h"
+/* A curve for each contender, and a key. */
+#include "bench/report/key.h"
 
 #include <math.h>
 
@@ -7,12 +7,7 @@
 
 enum {
     Y_AXIS_WIDTH = 78,
-    LEAST_HEIGHT = 280,
-    LEGEND_GAP = 20,
-    SAMPLE_WIDTH = 30,
-    ROW_HEIGHT = 19,
-    LABEL_CHARACTERS = 30,
-    FIGURE_CHARACTERS = 13,
+    INNER_HEIGHT = 280,
     TICK_SPACING = 46,
 };
 
@@ -81,15 +76,22 @@ static void set_measured_x(const struct plot *plot, bool logarithmic) {
     fputs(")\nunset mxtics\n", stream);
 }
 
-/* Takes in at least two powers of ten, so that two ticks have a label. */
+/* Labels the powers of ten, and in a short range 2 and 5 times them too. */
 static void set_logarithmic(const struct plot *plot, char axis, struct span span, double scale) {
-    double least = span.least / scale / 1.25;
-    double most = span.most / scale * 1.25;
-    if (floor(log10(most)) - ceil(log10(least)) < 1) {
-        least = pow(10, floor(log10(least)));
-        most = pow(10, ceil(log10(most)));
+    FILE *stream = plot->script->stream;
+    const double margin = fmax(1.25, sqrt(5 * span.least / span.most)); /* any factor of 5 holds two labels */
+    const double least = span.least / scale / margin;
+    const double most = span.most / scale * margin;
+    fprintf(stream, "set logscale %c\nset %crange [%e:%e]\nset %ctics (", axis, axis, least, most, axis);
+    const int first = (int)floor(log10(least));
+    for (int power = first; power <= (int)floor(log10(most)); power++) {
+        for (int digit = 1; digit <= 9; digit++) {
+            const bool labelled = digit == 1 || (most < 300 * least && (digit == 2 || digit == 5));
+            fprintf(stream, labelled ? "%s%de%d" : "%s'' %de%d 1", power == first && digit == 1 ? "" : ", ", digit,
+                    power);
+        }
     }
-    fprintf(plot->script->stream, "set logscale %c\nset %crange [%e:%e]\n", axis, axis, least, most);
+    fputs(")\n", stream);
 }
 
 static void draw_metg_marks(const struct plot *plot) {
@@ -102,8 +104,9 @@ static void draw_metg_marks(const struct plot *plot) {
         const double x = series->metg_seconds / plot->x_axis.scale;
         if (series->metg_seconds < plot->x.least || series->metg_seconds > plot->x.most)
             continue;
-        fprintf(stream, "set arrow from %e,0 to %e,50 nohead linecolor '%s' dashtype 3\n", x, x, series->look.colour);
-        fprintf(stream, "set label '' at %e,50 front point pointtype 2 pointsize 1.1 linewidth 2 linecolor '%s'\n", x,
+        fprintf(stream, "set arrow from %e,0 to %e,50 nohead linecolor '%s' linewidth 1.4 dashtype 3\n", x, x,
+                series->look.colour);
+        fprintf(stream, "set label '' at %e,50 front point pointtype 2 pointsize 1.2 linecolor '%s'\n", x,
                 series->look.colour);
     }
 }
@@ -131,65 +134,19 @@ static void set_axes(struct plot *plot) {
     const struct frame *frame = &plot->frame;
     if (!chart->series_count)
         fputs("unset tics\nunset grid\n", script->stream);
-    frame_write(frame, script, (frame->left + frame->right) / 2, frame->top + frame->inner_height + 42,
-                chart->series_count ? plot->x_axis.label : "nothing was timed", "center");
+    frame_label_x(frame, script, chart->series_count ? plot->x_axis.label : "nothing was timed");
     frame_write(frame, script, FRAME_MARGIN + 6, frame->top + frame->inner_height / 2, plot->y_axis.label,
                 "center rotate by 90");
 }
 
-static const char *line_style(struct pool *pool, struct look look) {
-    return pool_format(pool, "linecolor '%s' linewidth 1.6 dashtype %d", look.colour, look.dash);
-}
-
-static const char *point_style(struct pool *pool, struct look look) {
-    return pool_format(pool, "pointtype %d pointsize 0.75", look.marker);
-}
-
-static void draw_legend(const struct plot *plot) {
-    const struct chart *chart = plot->chart;
-    const struct frame *frame = &plot->frame;
-    struct script *script = plot->script;
-    struct pool *pool = script->pool;
-    const int x = frame->right + LEGEND_GAP;
-    int y = frame->top + ROW_HEIGHT / 2;
-    if (chart->topic == TOPIC_METG) {
-        frame_write(frame, script, FRAME_WIDTH - FRAME_MARGIN, y, "× METG (50%)", "right textcolor '" FAINT_INK "'");
-        y += ROW_HEIGHT;
-    }
-    for (size_t i = 0; i < chart->series_count; i++, y += ROW_HEIGHT) {
-        const struct series *series = &chart->series[i];
-        fprintf(script->stream, "set arrow from %s to %s nohead %s\nset label '' at %s front point %s linecolor '%s'\n",
-                frame_place(frame, script, x, y), frame_place(frame, script, x + SAMPLE_WIDTH, y),
-                line_style(pool, series->look), frame_place(frame, script, x + SAMPLE_WIDTH / 2, y),
-                point_style(pool, series->look), series->look.colour);
-        frame_write(frame, script, x + SAMPLE_WIDTH + 8, y, shortened(pool, series->label, LABEL_CHARACTERS), "");
-        frame_write(frame, script, FRAME_WIDTH - FRAME_MARGIN, y, shortened(pool, series->figure, FIGURE_CHARACTERS),
-                    "right");
-    }
-}
-
-static int legend_width(struct pool *pool, const struct chart *chart) {
-    size_t widest = 8;
-    for (const struct series *series = chart->series; series < chart->series + chart->series_count; series++) {
-        const size_t figure = character_count(shortened(pool, series->figure, FIGURE_CHARACTERS));
-        const size_t width =
-            character_count(shortened(pool, series->label, LABEL_CHARACTERS)) + (figure ? figure + 1 : 0);
-        widest = width > widest ? width : widest;
-    }
-    return LEGEND_GAP + SAMPLE_WIDTH + 8 + (int)widest * CHARACTER_WIDTH + FRAME_MARGIN;
-}
-
 void script_draw_curves(struct script *script, const struct chart *chart) {
-    const int legend_height = ((int)chart->series_count + 1) * ROW_HEIGHT;
-    struct plot plot = {.script = script,
-                        .chart = chart,
-                        .frame = {.left = Y_AXIS_WIDTH,
-                                  .right = FRAME_WIDTH - legend_width(script->pool, chart),
-                                  .inner_height = legend_height > LEAST_HEIGHT ? legend_height : LEAST_HEIGHT}};
+    struct plot plot = {
+        .script = script, .chart = chart, .frame = {.left = Y_AXIS_WIDTH, .inner_height = INNER_HEIGHT}};
+    key_make_room(&plot.frame, chart);
     find_spans(&plot);
     frame_draw(&plot.frame, script, chart);
     set_axes(&plot);
-    draw_legend(&plot);
+    key_draw(&plot.frame, script, chart);
 
     /* Backwards, so that the first in the legend lies on top. */
     fputs("plot NaN", script->stream);

@@ -49,6 +49,12 @@ static const char *with_own_ids(struct pool *pool, const char *svg, const char *
     return svg;
 }
 
+/* What a script cannot ask for: fonts to fall back on, and markers as thick as the curves. */
+static const char *restyled(struct pool *pool, const char *svg) {
+    svg = replaced(pool, svg, "font-family=\"Helvetica\"", "font-family=\"Helvetica, Arial, sans-serif\"");
+    return replaced(pool, svg, "stroke-width='0.222'", "stroke-width='0.38'");
+}
+
 static const char *with_texts(struct pool *pool, const char *svg, const json_t *texts) {
     for (const char *token; (token = strstr(svg, TOKEN));) {
         char *end = NULL;
@@ -86,7 +92,7 @@ bool figure_draw(struct figure *figure, const struct chart *chart, size_t number
     if (svg) {
         const char *id = pool_format(pool, "%s-%zu", topic_names[chart->topic], number);
         svg = with_own_ids(pool, retitled(pool, svg, script_token(&script, chart->title)), id);
-        svg = replaced(pool, svg, "font-family=\"Helvetica\"", "font-family=\"Helvetica, Arial, sans-serif\"");
+        svg = restyled(pool, svg);
         /* Last, so that nothing above reads a name as markup. */
         *figure = (struct figure){file_name_of(pool, id, chart->workload), with_texts(pool, svg, script.texts)};
     }

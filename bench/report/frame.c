@@ -7,7 +7,6 @@
 enum {
     TITLE_HEIGHT = 44,
     LINE_HEIGHT = 16,
-    X_AXIS_HEIGHT = 54,
     TITLE_CHARACTERS = 76,
     LINE_CHARACTERS = 108,
     AXIS_CHARACTERS = 48,
@@ -20,7 +19,7 @@ struct line {
 };
 
 struct lines {
-    struct line all[MOST_LINES * (MOST_SERIES + 1)];
+    struct line all[MOST_LINES * MOST_NOTES];
     int count;
 };
 
@@ -47,6 +46,10 @@ void frame_write(const struct frame *frame, struct script *script, int x, int y,
             style);
 }
 
+void frame_label_x(const struct frame *frame, struct script *script, const char *text) {
+    frame_write(frame, script, (frame->left + frame->right) / 2, frame->top + frame->inner_height + 38, text, "center");
+}
+
 static void write_lines(const struct frame *frame, struct script *script, const struct lines *lines, int top) {
     for (int i = 0; i < lines->count; i++)
         frame_write(frame, script, FRAME_MARGIN, top + i * LINE_HEIGHT, lines->all[i].text,
@@ -63,25 +66,27 @@ void frame_draw(struct frame *frame, struct script *script, const struct chart *
         add_paragraph(&headings, pool, chart->device, FAINT_INK);
     struct lines notes = {0};
     for (size_t i = 0; i < chart->note_count; i++)
-        add_paragraph(&notes, pool, chart->notes[i], strstr(chart->notes[i], " failed: ") ? ALARM_INK : FAINT_INK);
+        add_paragraph(&notes, pool, chart->notes[i].text, chart->notes[i].is_failure ? ALARM_INK : FAINT_INK);
 
     frame->top = TITLE_HEIGHT + headings.count * LINE_HEIGHT + 8;
     const int bottom = frame->top + frame->inner_height;
-    frame->height = bottom + X_AXIS_HEIGHT + notes.count * LINE_HEIGHT + 6;
+    const int notes_top = bottom + X_AXIS_HEIGHT + frame->key_height;
+    frame->height = notes_top + notes.count * LINE_HEIGHT + 6;
     fprintf(script->stream,
             "set terminal svg size %d,%d font 'Helvetica,13' noenhanced background '#ffffff'\n"
             "set lmargin at screen %.5f\nset rmargin at screen %.5f\n"
             "set tmargin at screen %.5f\nset bmargin at screen %.5f\n"
             "set border 3 linecolor '" FAINT_INK "'\n"
             "set tics out nomirror scale 0.5,0.25 textcolor '" INK "'\n"
+            "set xtics offset 0,0.35\nset ytics offset 0.4,0\n"
             "set style line 100 linecolor '#e4e4e4' linewidth 1\n"
             "unset key\n",
             FRAME_WIDTH, frame->height, (double)frame->left / FRAME_WIDTH, (double)frame->right / FRAME_WIDTH,
             1 - (double)frame->top / frame->height, 1 - (double)bottom / frame->height);
     frame_write(frame, script, FRAME_MARGIN, 22, shortened(pool, chart->title, TITLE_CHARACTERS),
-                "font 'Helvetica:Bold,15' textcolor '" INK "'");
+                "font 'Helvetica Bold,15' textcolor '" INK "'");
     write_lines(frame, script, &headings, TITLE_HEIGHT - 2);
-    write_lines(frame, script, &notes, bottom + X_AXIS_HEIGHT + 6);
+    write_lines(frame, script, &notes, notes_top + 6);
 }
 
 struct scaled_axis axis_scale(struct pool *pool, struct axis axis, double typical_value, bool emulated) {

@@ -5,16 +5,16 @@
 
 #include "bench/report/script.h"
 
-enum { FRAME_WIDTH = 720, FRAME_MARGIN = 14, CHARACTER_WIDTH = 7 };
+enum { FRAME_WIDTH = 720, FRAME_MARGIN = 14, CHARACTER_WIDTH = 7, X_AXIS_HEIGHT = 52 };
 
 #define INK "#222222"
 #define FAINT_INK "#595959"
 #define ALARM_INK "#b00020"
 
-/* Give `left`, `right` and `inner_height`, which bound the area inside the axes. */
 struct frame {
-    int left, right, inner_height;
-    int top, height;
+    int left, right, inner_height; /* of the area inside the axes */
+    int key_height;                /* room between the x axis and the notes */
+    int top, height;               /* set by frame_draw */
 };
 
 void frame_draw(struct frame *frame, struct script *script, const struct chart *chart);
@@ -23,6 +23,8 @@ void frame_draw(struct frame *frame, struct script *script, const struct chart *
 const char *frame_place(const struct frame *frame, struct script *script, int x, int y);
 /* `style` is the rest of a `set label` command. */
 void frame_write(const struct frame *frame, struct script *script, int x, int y, const char *text, const char *style);
+
+void frame_label_x(const struct frame *frame, struct script *script, const char *text);
 
 /* An axis whose figures are divided by `scale`. */
 struct scaled_axis {

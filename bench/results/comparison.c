@@ -98,6 +98,22 @@ static bool add_pair(struct comparison *comparison, struct records runs, const s
     return check_one_device(before, pool, problem) && check_one_device(after, pool, problem);
 }
 
+/* A tunable that one version has and the other lacks would keep every case from matching. It counts only if swept.
+ * `context` is the varied_tunables of the two sides. */
+static const char *by_known_tunables(struct pool *pool, const struct record *record, const void *context) {
+    json_t *const *sides = context;
+    struct record known = *record;
+    known.tunables = (struct settings){pool_array(pool, record->tunables.count, sizeof *known.tunables.all), 0};
+    for (size_t i = 0; i < record->tunables.count; i++) {
+        const char *key = tunable_key(pool, record, &record->tunables.all[i]);
+        const json_t *old = json_object_get(sides[0], key);
+        const json_t *new = json_object_get(sides[1], key);
+        if ((old && new) || json_is_true(old) || json_is_true(new))
+            known.tunables.all[known.tunables.count++] = record->tunables.all[i];
+    }
+    return by_identity(pool, &known, NULL);
+}
+
 static double mean_ratio(const struct comparison *comparison) {
     double logarithms = 0;
     double count = 0;
@@ -120,13 +136,16 @@ bool comparison_make(struct comparison *comparison, const struct results *old, c
         comparison->records.all[i] =
             i < old->records.count ? old->records.all[i] : new->records.all[i - old->records.count];
 
+    json_t *const tunables[] = {varied_tunables(pool, old->records), varied_tunables(pool, new->records)};
     const struct groups cases = group_by(pool, comparison->records, by_case, NULL);
+    bool sound = true;
     for (size_t i = 0; i < cases.count; i++) {
-        const struct groups rows = group_by(pool, cases.all[i], by_identity, NULL);
-        for (size_t j = 0; j < rows.count; j++)
-            if (!add_pair(comparison, rows.all[j], old, pool, problem))
-                return false;
+        const struct groups rows = group_by(pool, cases.all[i], by_known_tunables, tunables);
+        for (size_t j = 0; j < rows.count && sound; j++)
+            sound = add_pair(comparison, rows.all[j], old, pool, problem);
     }
+    json_decref(tunables[0]);
+    json_decref(tunables[1]);
     comparison->mean_ratio = mean_ratio(comparison);
-    return true;
+    return sound;
 }

@@ -77,7 +77,7 @@ const char *case_label(struct pool *pool, const struct record *record) {
     return pool_finish(pool);
 }
 
-static const char *tunable_key(struct pool *pool, const struct record *record, const struct assignment *tunable) {
+const char *tunable_key(struct pool *pool, const struct record *record, const struct assignment *tunable) {
     return pool_format(pool, "%s\t%s", record->policy, tunable->name);
 }
 

@@ -27,8 +27,10 @@ group_key by_device;    /* also fit to be shown */
 /* "uts tree=T1" */
 const char *case_label(struct pool *pool, const struct record *record);
 
-/* Notes which tunables have several values among the records. The caller releases it. */
+/* Maps the tunable_key of each tunable among the records to its one value, or to true if it has several. The caller
+ * releases it. */
 json_t *varied_tunables(struct pool *pool, struct records records);
+const char *tunable_key(struct pool *pool, const struct record *record, const struct assignment *tunable);
 /* "steal patience=0", with those tunables and the ones that the command line set. */
 const char *contender_label(struct pool *pool, const struct record *record, const json_t *varied);
 

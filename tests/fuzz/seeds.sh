@@ -3,7 +3,7 @@
 # Writes a few valid files for each fuzzer to start from.
 set -eu
 
-mkdir -p "$1/fasta" "$1/matrix" "$1/npy"
+mkdir -p "$1/fasta" "$1/matrix" "$1/npy" "$1/results"
 cd "$1"
 
 printf '>one first\nMKVLAAGIX*\nwwpqe\n\n>two\nMK-V..L\n' >fasta/proteins
@@ -25,3 +25,14 @@ npy() {
 npy plain '\01\0P\0' '<f4' False '2, 3' 24
 npy fortran '\02\0P\0\0\0' '>f8' True '2, 17' 272
 npy swapped '\03\0P\0\0\0' '>f4' True '1L, 1L' 4
+
+cat >results/sweep <<'END'
+{"schema": 1, "version": "0.1.0", "seed": 7, "command": ["swingle", "it's"], "shard": {"rank": 1, "ranks": 2},
+ "device": {"name": "\u00e9\n", "architecture": 90, "multiprocessors": 2}, "versions": {"driver": "1", "nvrtc": null},
+ "results": [
+  {"workload": "w", "params": {"n": 1, "q": 0.5, "f": "a", "x": [true]}, "policy": "p", "tunables": {"t": 2}, "blocks": 8,
+   "backend": "cpu", "status": "ok", "samples": [2, 1e-3, 0], "rate": 5, "rate_unit": "B/s", "counters": {"workers": 4},
+   "metg": {"status": "found", "seconds": 1, "peak_rate": 2, "granularity": 3, "efficiency": 0.5}},
+  {"workload": "w", "policy": "p", "status": "not applicable", "remark": "r"}]}
+END
+printf '\357\273\277{"schema":1,"results":[{"workload":"w","policy":"p","seconds":1,"verified":"failed"}]}\r\n' >results/bare
