@@ -36,6 +36,8 @@ static enum exit_status dispatch(struct options *options, struct policies *polic
     }
 }
 
+static bool is_results_command(const char *word) { return strcmp(word, "compare") == 0 || strcmp(word, "report") == 0; }
+
 /* The commands that work on workloads, and share their options. */
 static enum exit_status workload_main(int argc, char *const *argv, struct problem *problem) {
     struct options options;
@@ -44,6 +46,9 @@ static enum exit_status workload_main(int argc, char *const *argv, struct proble
     if (options_parse(argc, argv, &options, problem) && policies_add_built_in(&policies, problem))
         status = dispatch(&options, &policies, problem);
     policies_close(&policies);
+    for (int i = 1; i < argc && problem->status != SWG_OK && options.command == COMMAND_NONE; i++)
+        if (is_results_command(argv[i]))
+            refuse(problem, "%s has options of its own, which go after it; see `swingle %s --help`", argv[i], argv[i]);
     return status;
 }
 
@@ -61,7 +66,7 @@ static enum exit_status results_main(int argc, char *const *argv, struct problem
 
 int main(int argc, char **argv) {
     struct problem problem = {0};
-    const bool on_results = argc > 1 && (strcmp(argv[1], "compare") == 0 || strcmp(argv[1], "report") == 0);
+    const bool on_results = argc > 1 && is_results_command(argv[1]);
     enum exit_status status =
         on_results ? results_main(argc - 1, argv + 1, &problem) : workload_main(argc, argv, &problem);
     if (problem.status != SWG_OK)

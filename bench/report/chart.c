@@ -12,8 +12,9 @@ enum { MOST_NOTE_CHARACTERS = 200 };
 struct builder {
     struct chart *chart;
     const struct plan *plan;
-    const struct legend *legend;
+    const struct palette *palette;
     struct pool *pool;
+    json_t *varied_tunables;
     const char *rate_unit;      /* NULL if some record has no rate: then times are drawn */
     const char *not_applicable; /* a list of labels, or NULL */
 };
@@ -42,7 +43,7 @@ static size_t split_runs(struct pool *pool, struct records contender, struct run
 
 static const char *label_of(const struct builder *builder, const struct run *run) {
     const struct record *first = run->records.all[0];
-    const char *label = contender_label(builder->pool, first, builder->legend->varied_tunables);
+    const char *label = contender_label(builder->pool, first, builder->varied_tunables);
     if (!run->number)
         return label;
     const struct run *other = run->number > 1 ? run - 1 : run + 1;
@@ -162,7 +163,7 @@ static void add_series(struct builder *builder, const struct run *run, size_t va
     const struct records records = run->records;
     struct series series = {.label = label_of(builder, run),
                             .figure = "",
-                            .look = look_of(builder->legend, records.all[0]->policy, variant),
+                            .look = look_of(builder->palette, records.all[0]->policy, variant),
                             .points = pool_array(builder->pool, records.count, sizeof *series.points)};
     for (size_t i = 0; i < records.count; i++) {
         const struct record *record = records.all[i];
@@ -242,7 +243,7 @@ static const char *name_axes_and_subject(const struct builder *builder) {
                        : pool_format(builder->pool, "%s by policy", chart->y.name);
 }
 
-bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const struct legend *legend,
+bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const struct palette *palette,
                 struct pool *pool) {
     const struct groups contenders = group_by(pool, plan->records, by_contender, NULL);
     struct run *runs = pool_array(pool, plan->records.count, sizeof *runs);
@@ -260,7 +261,8 @@ bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const
                             .workload = first->workload,
                             .settings = shared_settings(pool, plan),
                             .device = by_device(pool, first, NULL)};
-    struct builder builder = {chart, plan, legend, pool, common_rate_unit(plan->records), NULL};
+    struct builder builder = {
+        chart, plan, palette, pool, varied_tunables(pool, plan->records), common_rate_unit(plan->records), NULL};
     chart->title = pool_format(pool, "%s: %s", first->workload, name_axes_and_subject(&builder));
     if (parts > 1)
         chart->title = pool_format(pool, "%s (%zu of %zu)", chart->title, part + 1, parts);
@@ -272,6 +274,7 @@ bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const
             variant += strcmp(runs[earlier].records.all[0]->policy, runs[i].records.all[0]->policy) == 0;
         add_series(&builder, &runs[i], variant);
     }
+    json_decref(builder.varied_tunables);
     if (builder.not_applicable)
         chart->notes[chart->note_count++] =
             (struct note){.text = pool_format(pool, "not applicable: %s", builder.not_applicable)};

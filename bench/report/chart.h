@@ -51,7 +51,7 @@ struct chart {
 };
 
 /* Fills in a plan's part, from 0. Returns false past the last. */
-bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const struct legend *legend,
+bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const struct palette *palette,
                 struct pool *pool);
 
 #endif

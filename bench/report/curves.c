@@ -148,7 +148,7 @@ void script_draw_curves(struct script *script, const struct chart *chart) {
     set_axes(&plot);
     key_draw(&plot.frame, script, chart);
 
-    /* Backwards, so that the first in the legend lies on top. */
+    /* Backwards, so that the first in the key lies on top. */
     fputs("plot NaN", script->stream);
     for (size_t i = chart->series_count; i-- > 0;)
         fprintf(script->stream, ", '-' with linespoints %s %s", line_style(script->pool, chart->series[i].look),

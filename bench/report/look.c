@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "bench/results/groups.h"
-
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* Each of these markers is open, and the next number is the same one filled. */
@@ -41,24 +39,22 @@ static const struct look *fixed_look(const char *policy) {
     return NULL;
 }
 
-struct legend legend_open(struct pool *pool, struct records records) {
-    struct legend legend = {varied_tunables(pool, records), json_object()};
+struct palette palette_open(struct records records) {
+    struct palette palette = {json_object()};
     for (size_t i = 0; i < records.count; i++) {
         const char *policy = records.all[i]->policy;
-        if (!fixed_look(policy) && !json_object_get(legend.strangers, policy))
-            json_object_set_new(legend.strangers, policy, json_integer((json_int_t)json_object_size(legend.strangers)));
+        if (!fixed_look(policy) && !json_object_get(palette.strangers, policy))
+            json_object_set_new(palette.strangers, policy,
+                                json_integer((json_int_t)json_object_size(palette.strangers)));
     }
-    return legend;
+    return palette;
 }
 
-void legend_close(struct legend *legend) {
-    json_decref(legend->varied_tunables);
-    json_decref(legend->strangers);
-}
+void palette_close(struct palette *palette) { json_decref(palette->strangers); }
 
-struct look look_of(const struct legend *legend, const char *policy, size_t variant) {
+struct look look_of(const struct palette *palette, const char *policy, size_t variant) {
     const struct look *fixed = fixed_look(policy);
-    const size_t place = (size_t)json_integer_value(json_object_get(legend->strangers, policy));
+    const size_t place = (size_t)json_integer_value(json_object_get(palette->strangers, policy));
     const struct look stranger = {stranger_colours[place % COUNT(stranger_colours)],
                                   SQUARE + FILLED + 2 * (int)(place % SHAPES), SOLID};
     struct look look = fixed ? *fixed : stranger;

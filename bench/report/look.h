@@ -9,16 +9,14 @@ struct look {
     int marker, dash;   /* gnuplot's pointtype and dashtype */
 };
 
-/* What it takes to name and draw the contenders of some records. */
-struct legend {
-    json_t *varied_tunables;
+struct palette {
     json_t *strangers; /* the policies that have no fixed look, and the place of each */
 };
 
-struct legend legend_open(struct pool *pool, struct records records);
-void legend_close(struct legend *legend);
+struct palette palette_open(struct records records);
+void palette_close(struct palette *palette);
 
 /* `variant` tells apart a policy's curves in one plot, from 0. It leaves the colour alone. */
-struct look look_of(const struct legend *legend, const char *policy, size_t variant);
+struct look look_of(const struct palette *palette, const char *policy, size_t variant);
 
 #endif

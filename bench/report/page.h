@@ -15,7 +15,7 @@ struct section {
 
 struct page {
     const struct results *results;
-    struct legend legend;
+    struct palette palette;
     struct section sections[TOPICS];
 };
 

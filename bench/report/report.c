@@ -72,7 +72,7 @@ static bool draw_section(struct page *page, enum topic topic, struct pool *pool,
     const struct plans plans = plans_make(pool, page->results->records, topic);
     for (const struct plan *plan = plans.all; plan < plans.all + plans.count; plan++) {
         struct chart chart;
-        for (size_t part = 0; chart_make(&chart, plan, part, &page->legend, pool); part++) {
+        for (size_t part = 0; chart_make(&chart, plan, part, &page->palette, pool); part++) {
             if (section->count == MOST_FIGURES) {
                 section->left_out++;
                 continue;
@@ -135,9 +135,9 @@ enum exit_status report_main(int argc, char *const *argv, struct pool *pool, str
     struct results results;
     enum exit_status status = EXIT_USAGE;
     if (results_read(&results, request.arguments.paths, request.arguments.path_count, pool, problem)) {
-        struct page page = {.results = &results, .legend = legend_open(pool, results.records)};
+        struct page page = {.results = &results, .palette = palette_open(results.records)};
         status = report(&request, &page, pool, problem);
-        legend_close(&page.legend);
+        palette_close(&page.palette);
     }
     results_close(&results);
     return status;

@@ -11,6 +11,7 @@ struct table {
     FILE *stream;
     const struct page *page;
     struct pool *pool;
+    json_t *varied_tunables;
     bool has_blocks, has_metg; /* columns that only some sweeps need */
     bool has_failure;          /* so far */
 };
@@ -45,11 +46,11 @@ static void write_figures(const struct table *table, const struct record *record
 
 static void write_row(struct table *table, const struct record *record) {
     struct pool *pool = table->pool;
-    const struct legend *legend = &table->page->legend;
+    const struct palette *palette = &table->page->palette;
     const bool failed = record->state == RECORD_FAILED;
     fprintf(table->stream, "<tr%s><td class=\"name\"><span class=\"swatch\" style=\"background: %s\"></span>%s</td>",
-            failed && !table->has_failure ? " id=\"failed\"" : "", look_of(legend, record->policy, 0).colour,
-            escaped(pool, contender_label(pool, record, legend->varied_tunables)));
+            failed && !table->has_failure ? " id=\"failed\"" : "", look_of(palette, record->policy, 0).colour,
+            escaped(pool, contender_label(pool, record, table->varied_tunables)));
     table->has_failure |= failed;
     if (table->has_blocks)
         write_number(table, record->blocks > 0, pool_format(pool, "%" PRIu64, record->blocks));
@@ -68,7 +69,8 @@ static const char *by_file_and_case(struct pool *pool, const struct record *reco
 
 void page_write_results(FILE *stream, const struct page *page, struct pool *pool) {
     const struct records records = page->results->records;
-    struct table table = {.stream = stream, .page = page, .pool = pool};
+    struct table table = {
+        .stream = stream, .page = page, .pool = pool, .varied_tunables = varied_tunables(pool, records)};
     for (size_t i = 0; i < records.count; i++) {
         table.has_blocks |= records.all[i]->blocks > 0;
         table.has_metg |= records.all[i]->file->has_metg;
@@ -90,6 +92,7 @@ void page_write_results(FILE *stream, const struct page *page, struct pool *pool
         fputs("</tbody>\n", stream);
     }
     fputs("</table>\n", stream);
+    json_decref(table.varied_tunables);
 }
 
 static const char *versions_of(struct pool *pool, const struct results_file *file) {
