@@ -67,10 +67,13 @@ static bool soak_all(struct soak *soak, uint64_t asked_runs, double start, struc
     if (!recipes_compile(&soak->recipes, station->info.architecture, problem))
         return false;
     printf("%5.1f s  compiled %u programs\n", host_seconds() - start, soak->recipes.count + 1);
-    soak_until(soak, 1, runs - runs / 4, is_emulated(station) ? 0 : runs * GPU_TASKS_PER_RUN);
-    say_progress(soak, "one thread", start);
-    soak_until(soak, STATIONS, soak->tally.finished.runs + runs / 4, 0);
-    say_progress(soak, "two threads", start);
+    /* Two threads come early, so that the last quarter can make up for any tasks that are missing. */
+    for (uint64_t quarter = 1; quarter <= 4; quarter++) {
+        const bool pairs = quarter == 3;
+        const uint64_t tasks = quarter == 4 && !is_emulated(station) ? runs * GPU_TASKS_PER_RUN : 0;
+        soak_until(soak, pairs ? STATIONS : 1, runs * quarter / 4, tasks);
+        say_progress(soak, pairs ? "two threads" : "one thread", start);
+    }
     const uint32_t uncovered = tally_print(&soak->tally);
     if (uncovered != 0 && soak->failures == 0 && runs >= usual_runs) {
         printf("FAILED: %u of these had no run\n", uncovered);

@@ -7,7 +7,7 @@
 
 #include "tests/soak/run.h"
 
-enum { MOST_FAILURES = 10, LONG_SESSION_EVERY = 128 };
+enum { MOST_FAILURES = 10, LONG_SESSION_EVERY = 80 };
 
 /* One thread's work. */
 struct shift {

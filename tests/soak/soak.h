@@ -1,4 +1,4 @@
-/* A soak: sessions, numbered from 0, on one thread and then on two, until enough runs and tasks have been checked. */
+/* A soak: sessions, numbered from 0, on one thread or on two, until enough runs and tasks have been checked. */
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
 
