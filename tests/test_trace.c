@@ -136,7 +136,7 @@ static void check_chain(swg_program *program, const struct shape *shape, bool mu
                   "at depth %d", depth);
         crossings += link->multiprocessor != parent.multiprocessor;
         slower_than_median +=
-            (link->begin_ns - parent.begin_ns + 2 * timeline.tick_ns) * 1.07e-9 >= info.wait_p50_seconds;
+            (double)(link->begin_ns - parent.begin_ns + 2 * timeline.tick_ns) * 1.07e-9 >= info.wait_p50_seconds;
         parent = *link;
     }
     cr_expect(depth == 0 && (!must_cross || crossings > LINKS / 10), "%d crossings", crossings);

@@ -24,7 +24,7 @@ Test(trace, names_of_any_bytes_stay_text) {
 enum { TICK_NS = 1024, EVENTS = 2000, PERIOD_NS = 337, LENGTH_NS = 90 };
 
 /* The counter starts near its wrap, and halfway its rate changes by `change`. */
-static uint32_t cycles_at(uint64_t ns, double change) {
+static uint32_t cycles_at(double ns, double change) {
     return (uint32_t)(uint64_t)(UINT32_MAX - 5000 + 1.755 * (ns + change * fmax(0, ns - EVENTS * PERIOD_NS / 2.0)));
 }
 
@@ -32,8 +32,8 @@ static struct swg_event event_at(uint64_t index, double change) {
     const uint64_t begin = index * PERIOD_NS, end = index == 0 ? 0 : begin + LENGTH_NS;
     return (struct swg_event){.begin_ns = begin / TICK_NS * TICK_NS,
                               .end_ns = end / TICK_NS * TICK_NS,
-                              .begin_cycles = cycles_at(begin, change),
-                              .end_cycles = cycles_at(end, change),
+                              .begin_cycles = cycles_at((double)begin, change),
+                              .end_cycles = cycles_at((double)end, change),
                               .doing = index == 0 ? SWG_DOING_START : SWG_DOING_TASKS};
 }
 
@@ -55,6 +55,6 @@ static double worst_error_ns(double change) {
 }
 
 Test(trace, cycles_refine_a_coarse_clock) {
-    cr_expect_lt(worst_error_ns(0), TICK_NS / 16, "%g", worst_error_ns(0));
+    cr_expect_lt(worst_error_ns(0), TICK_NS / 16.0, "%g", worst_error_ns(0));
     cr_expect_lt(worst_error_ns(-0.3), TICK_NS);
 }

@@ -74,6 +74,8 @@ SWG_DEVICE void run_posted_task(WorkerLoop &loop, bool is_poster) {
             run_task<P>(context, loop.totals, payload);
             sync_team<P::width>(context); // after which all that the team wrote may be published
             loop.worker.activity().turn_to(SWG_DOING_SCHEDULING);
+            if constexpr (TRACED) // or a member's spawn could start before the poster has noted the end
+                sync_team<P::width>(context);
         }
     });
 }

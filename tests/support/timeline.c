@@ -24,14 +24,14 @@ static void require(bool holds, const json_t *event, const char *what) {
 }
 
 static void read_event(struct timeline *timeline, json_t *json, struct track *tracks, uint32_t workers) {
-    const char *phase, *name, *category = NULL;
+    const char *phase, *name, *category = "";
     json_int_t process, thread, tasks = 0, batches = 0;
     double begin = -1, duration = -1;
     require(json_unpack(json, "{s:s, s:s, s:I, s:I, s?s, s?F, s?F, s?{s?I, s?I}}", "ph", &phase, "name", &name, "pid",
                         &process, "tid", &thread, "cat", &category, "ts", &begin, "dur", &duration, "args", "tasks",
                         &tasks, "batches", &batches) == 0,
             json, "malformed");
-    if (category != NULL && strcmp(category, "trace") == 0)
+    if (strcmp(category, "trace") == 0)
         return;
     require(thread >= 1 && thread <= workers, json, "of no worker");
     struct track *track = &tracks[thread - 1];
@@ -41,7 +41,7 @@ static void read_event(struct timeline *timeline, json_t *json, struct track *tr
         track->process = process;
         return;
     }
-    require(category != NULL && track->is_labelled && process == track->process, json, "on a track with no label");
+    require(*category != '\0' && track->is_labelled && process == track->process, json, "on a track with no label");
     require(strcmp(category, "handover") == 0 ? strcmp(phase, "i") == 0 : strcmp(phase, "X") == 0 && duration >= 0,
             json, "of the wrong phase");
     const int64_t begin_ns = llround(begin * 1000);
