@@ -34,6 +34,7 @@ for group; do
         need_program clang-format clang-format
         need_program clang-tidy clang-tidy
         need_program shellcheck shellcheck
+        python3 -c 'import ensurepip' 2>/dev/null || missing="$missing python3-venv"
         ;;
     fuzz)
         need_program clang clang

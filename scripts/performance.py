@@ -85,7 +85,11 @@ def row(case: str, results: list[Result]) -> str:
     best = min((result["seconds"] for result in results if result["status"] == "ok"), default=0)
     times = [time_cell(by_name.get(name), best) for name in COLUMNS]
     others = [f"`{name}` {time_cell(result, best)}" for name, result in by_name.items() if name not in COLUMNS]
-    return "| " + " | ".join([f"`{case.replace('=@', '=')}`", rate_cell(by_name["steal"]), *times, ", ".join(others)]) + " |"
+    return (
+        "| "
+        + " | ".join([f"`{case.replace('=@', '=')}`", rate_cell(by_name["steal"]), *times, ", ".join(others)])
+        + " |"
+    )
 
 
 def heading(document: dict[str, Any]) -> list[str]:
