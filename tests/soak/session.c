@@ -53,7 +53,7 @@ static void draw_shape(struct session *session, struct dice *dice) {
 /* Runs take about as long on one block as on all. */
 static void size_runs(struct session *session, bool are_long) {
     const bool emulated = is_emulated(session->station);
-    const uint64_t per_block = (emulated ? 1 << 8 : 1 << 10) << (session->recipe->teams == TEAMS_TREE ? 4 : 0);
+    const uint64_t per_block = (emulated ? 256U : 1024U) << (session->recipe->teams == TEAMS_TREE ? 4 : 0);
     const uint64_t most = per_block * session->info.blocks;
     session->least_tasks = 1;
     session->most_tasks = most < MOST_NODES ? most : MOST_NODES;
