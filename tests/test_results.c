@@ -46,6 +46,7 @@ Test(results, refuses_by_name_with_the_cause) {
         {BYTES("{\"schema\": 2, \"runs\": {}}"), "r.json has schema 2, from a newer swingle"},
         {BYTES("{\"schema\": 1,\n oops, \"results\": []}"), "r.json, line 2: not valid JSON"},
         {BYTES("{\"schema\": 1, \"results\": []}\n{\"schema\": 1}"), "r.json, line 2: more follows"},
+        {BYTES("{\"schema\": 1, \"results\": [],}"), "r.json, line 1: not valid JSON"},
         {BYTES("{\"schema\": 1, \"results\": [7]}"), "r.json, result 1: \"workload\" is missing"},
         {BYTES("{\"schema\": 1, \"shard\": {\"rank\": 2, \"ranks\": 2}, \"results\": []}"), "r.json: \"rank\" must"},
         {BYTES(WITH_RESULT("\"status\": \"ok\"")), "\"seconds\" is missing"},

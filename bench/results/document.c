@@ -16,6 +16,7 @@ struct input {
     char start[256];
     size_t start_size, start_used;
     size_t handed_over;
+    char last; /* of the bytes handed over */
 };
 
 static size_t hand_over(void *bytes, size_t room, void *context) {
@@ -27,6 +28,8 @@ static size_t hand_over(void *bytes, size_t room, void *context) {
     if (size == 0)
         size = fread(bytes, 1, room, input->source);
     input->handed_over += size;
+    if (size > 0)
+        input->last = ((char *)bytes)[size - 1];
     return size;
 }
 
@@ -57,7 +60,7 @@ static bool is_cut_off(const struct input *input, const json_error_t *error) {
     case json_error_invalid_utf8:
         return feof(input->source) && unparsed < 4;
     case json_error_invalid_syntax:
-        return feof(input->source) && unparsed == 0;
+        return feof(input->source) && unparsed == 0 && input->last != '}';
     default:
         return false;
     }
