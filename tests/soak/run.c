@@ -7,7 +7,8 @@
 
 void run_note(struct run *run, swg_status status) {
     run->status = status;
-    (void)snprintf(run->problem->text, sizeof run->problem->text, "%s", status == SWG_OK ? "" : swg_last_error());
+    (void)snprintf(run->problem->text, sizeof run->problem->text, "%s",
+                   status == SWG_OK ? "the run finished" : swg_last_error());
 }
 
 bool run_neighbour(struct run *run) {
