@@ -12,6 +12,7 @@
 struct batch {
     struct trial trials[MAX_HEAT];
     struct result results[MAX_HEAT];
+    struct standing standings[MAX_HEAT];
     size_t count;
     /* Their instrumented twins, for --counters and --trace: */
     struct trial twins[MAX_HEAT];
@@ -42,15 +43,15 @@ static void add_contender(const struct contest *contest, struct batch *batch, co
         result->outcome = OUTCOME_NOT_APPLICABLE;
         result->verdict = VERDICT_SKIPPED;
         problem_append(&result->remark, "%s", contender->obstacle);
-    } else if (contest->setback) {
+    } else if (!contest->is_open) {
         result->outcome = OUTCOME_ERROR;
         result->verdict = VERDICT_FAILED;
-        result->remark = *contest->setback;
+        result->remark = contest->setback;
     }
     struct trial *trial = &batch->trials[index];
     *trial = (struct trial){.setting = measurement_of(contest, batch),
                             .result = result,
-                            .is_concluded = contender->obstacle || contest->setback};
+                            .is_concluded = contender->obstacle || !contest->is_open};
     trial->setting.peer = contender->peer;
 
     struct trial *twin = &batch->twins[index];
@@ -58,9 +59,12 @@ static void add_contender(const struct contest *contest, struct batch *batch, co
     twin->result = &batch->twin_results[index];
     twin->setting.instrumented = true;
     twin->is_concluded |= !contender->policy || !inspection_is_wanted(contest->plan->options);
-}
 
-static bool is_fatal(const struct trial *trial) { return trial->result->remark.status == SWG_ERROR_FATAL; }
+    if (!contest->plan->options->metg) /* a survey keeps its own results */
+        trial->standing = &batch->standings[index];
+    if (trial->is_concluded)
+        trial_publish(trial);
+}
 
 static bool any_ends_all(const struct trial *trials, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -103,18 +107,38 @@ static void save(struct contest *contest, const struct trial *trials, size_t cou
 }
 
 /* A fatal failure comes last, since recording it ends the process. */
-static void record(struct recorder *recorder, struct trial *trials, const struct trial *twins, size_t count) {
+static void record_standings(struct recorder *recorder, struct standing *standings, size_t count) {
+    for (int fatal = 0; fatal < 2; fatal++) {
+        for (struct standing *standing = standings; standing < standings + count; standing++) {
+            if (standing->is_due && (standing->result.remark.status == SWG_ERROR_FATAL) == fatal) {
+                standing->is_due = false;
+                recorder_add(recorder, &standing->result);
+            }
+        }
+    }
+}
+
+void contest_record_unfinished(const struct contest *contest) {
+    if (contest->batch)
+        record_standings(contest->recorder, contest->batch->standings, MAX_HEAT);
+}
+
+static void record(struct recorder *recorder, const struct trial *trials, const struct trial *twins, size_t count) {
     interrupt_defer();
+    record_standings(recorder, trials->standing, count);
     for (size_t i = 0; i < count; i++)
-        if (trials[i].is_concluded && !is_fatal(&trials[i]))
-            recorder_add(recorder, trials[i].result);
-    for (size_t i = 0; i < count; i++) {
-        if (trials[i].is_concluded && is_fatal(&trials[i]))
-            recorder_add(recorder, trials[i].result);
         if (twins[i].is_concluded && twins[i].result->outcome != OUTCOME_TIMED)
             recorder_fail_inspection(recorder, twins[i].result);
-    }
     interrupt_allow();
+}
+
+static void inspect_timed(const struct contest *contest, struct trial *trials, struct trial *twins, size_t count) {
+    for (size_t i = 0; i < count && !any_ends_all(trials, count) && !any_ends_all(twins, i); i++) {
+        if (is_timed(&trials[i]) && !twins[i].is_concluded) {
+            inspect(contest->plan, contest->number, &twins[i], &trials[i].result->inspection);
+            trial_publish(&trials[i]);
+        }
+    }
 }
 
 static void run_heats(struct contest *contest, struct batch *batch) {
@@ -123,9 +147,7 @@ static void run_heats(struct contest *contest, struct batch *batch) {
         struct trial *twins = &batch->twins[next];
         const size_t count = heat_run(trials, batch->count - next);
         next += count;
-        for (size_t i = 0; i < count && !any_ends_all(trials, count) && !any_ends_all(twins, i); i++)
-            if (is_timed(&trials[i]) && !twins[i].is_concluded)
-                inspect(contest->plan, contest->number, &twins[i], &trials[i].result->inspection);
+        inspect_timed(contest, trials, twins, count);
         record(contest->recorder, trials, twins, count);
         save(contest, trials, count);
         if (interrupt_requested())
@@ -180,9 +202,15 @@ static bool open_survey(const struct contest *contest, struct batch *batch, stru
     return true;
 }
 
+static void show_batch(struct contest *contest, struct batch *batch) {
+    interrupt_defer();
+    contest->batch = batch;
+    interrupt_allow();
+}
+
 void contest_run(struct contest *contest) {
     const struct plan *plan = contest->plan;
-    const struct problem *const setback = contest->setback;
+    const bool is_open = contest->is_open;
     struct problem problem = {0};
     struct batch *batch = calloc(1, sizeof *batch);
     if (!batch) {
@@ -190,11 +218,12 @@ void contest_run(struct contest *contest) {
         recorder_fail(contest->recorder, &problem);
         return;
     }
-    if (!setback && plan->options->metg && !open_survey(contest, batch, &problem))
-        contest->setback = &problem;
+    if (is_open && plan->options->metg) /* if this fails, another value of --blocks may still do */
+        contest->is_open = open_survey(contest, batch, &contest->setback);
     if (interrupt_requested())
         interrupt_exit();
 
+    show_batch(contest, batch);
     const struct lineup lineup = plan_lineup(plan, contest->job->spec);
     for (const struct contender *each = lineup.contenders; each < lineup.contenders + lineup.count; each++) {
         for (size_t tuning = 0; tuning < tunings_count(&plan->tunings, each->policy); tuning++) {
@@ -206,6 +235,7 @@ void contest_run(struct contest *contest) {
     run_batch(contest, batch);
     if (plan->options->metg)
         record_survey(contest->recorder, &batch->survey);
-    contest->setback = setback;
+    contest->is_open = is_open;
+    show_batch(contest, NULL);
     free(batch);
 }

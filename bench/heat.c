@@ -91,12 +91,9 @@ static void finish(struct heat *heat) {
         for (size_t i = 0; i < heat->count && !heat->is_stopped; i++)
             if (heat->trials[i].is_open)
                 take_turn(heat, i);
-    for (struct trial *trial = heat->trials; trial < heat->trials + heat->count; trial++) {
-        if (trial->is_open && heat->is_stopped)
-            trial_cut_short(trial);
-        else if (trial->is_open)
-            trial_conclude(trial, true);
-    }
+    for (size_t i = 0; i < heat->count && !heat->is_stopped; i++)
+        if (heat->trials[i].is_open)
+            trial_conclude(&heat->trials[i], true);
 }
 
 static bool lacked_memory(const struct trial *trial) {

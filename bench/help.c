@@ -80,7 +80,8 @@ static const char options_help[] =
     "\n"
     "`swingle list` shows the workloads' parameters and the policies' tunables, which are set as steal.patience=0.\n"
     "Counts may be written 1e6, 4M or 64Ki.\n"
-    "Exit status: 0; 1 for a failed run or a wrong answer; 2 for bad usage or input; 130 after Ctrl-C.\n";
+    "Exit status: 0; 1 for a failed run or a wrong answer; 2 for bad usage or input; 130 after Ctrl-C; 143 after "
+    "SIGTERM.\n";
 
 void help_print(FILE *stream, enum command command) {
     static const char *const texts[] = {[COMMAND_RUN] = run_help,

@@ -11,6 +11,9 @@
 
 static const struct timespec patience = {.tv_nsec = 500000000};
 
+/* SIGTERM often comes twice, to the process and to its group, so a second must not kill. SIGALRM does, after this. */
+enum { TERMINATION_SECONDS = 10 };
+
 static const int signals[] = {SIGINT, SIGTERM};
 enum { SIGNALS = sizeof signals / sizeof *signals };
 
@@ -28,6 +31,8 @@ static struct {
 
 static void handle(int signal_number) {
     interrupt.signal_number = signal_number;
+    if (signal_number == SIGTERM)
+        alarm(TERMINATION_SECONDS);
     sem_post(&interrupt.arrived);
 }
 
@@ -54,8 +59,9 @@ void interrupt_catch(void (*end_output)(void *context), void *context) {
     interrupt.context = context;
     interrupt_allow();
     interrupt.watched = interrupt.watched || start_watching();
-    const struct sigaction action = {.sa_handler = handle, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     for (size_t i = 0; i < SIGNALS; i++) {
+        const struct sigaction action = {.sa_handler = handle,
+                                         .sa_flags = (int)(SA_RESTART | (signals[i] == SIGINT ? SA_RESETHAND : 0))};
         sigaction(signals[i], NULL, &interrupt.before[i]);
         if (interrupt.watched && interrupt.before[i].sa_handler != SIG_IGN) /* as in a shell's background job */
             sigaction(signals[i], &action, NULL);

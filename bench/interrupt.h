@@ -1,5 +1,5 @@
-/* Ctrl-C, and SIGTERM, which is how a launcher passes it on. The first stops the run and ends the output properly; a
- * second kills the process. */
+/* Ctrl-C, and SIGTERM, which is how a launcher passes it on. Either stops the run and ends the output properly. A
+ * second Ctrl-C kills the process. */
 #ifndef BENCH_INTERRUPT_H
 #define BENCH_INTERRUPT_H
 

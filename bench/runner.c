@@ -3,28 +3,34 @@
 #include "bench/contest.h"
 #include "bench/interrupt.h"
 
-static void end_interrupted_output(void *recorder) {
-    recorder_end(recorder);
+static void end_interrupted_output(void *context) {
+    const struct contest *contest = context;
+    contest_record_unfinished(contest);
+    recorder_end(contest->recorder);
     fputs("swingle: interrupted\n", stderr);
 }
 
 /* One job serves all the values of --blocks, so that its reference is computed once. */
-static void run_case(const struct plan *plan, struct recorder *recorder, size_t index) {
+static void run_case(struct contest *contest, size_t index) {
+    const struct plan *plan = contest->plan;
+    struct recorder *recorder = contest->recorder;
     const size_t blocks_count = options_blocks_count(plan->options);
-    struct problem problem = {0};
-    struct job job = {0};
-    struct contest contest = {.plan = plan, .recorder = recorder, .job = &job};
+    struct job *job = contest->job;
+    *job = (struct job){0};
+    contest->setback = (struct problem){0};
+    contest->saved = false;
     for (size_t i = 0; i < blocks_count && recorder_is_heard(recorder); i++) {
-        contest.number = index * blocks_count + i + 1;
-        contest.blocks = options_blocks_at(plan->options, i);
-        if (!shard_has(&plan->shard, contest.number - 1))
+        contest->number = index * blocks_count + i + 1;
+        contest->blocks = options_blocks_at(plan->options, i);
+        if (!shard_has(&plan->shard, contest->number - 1))
             continue;
-        recorder->progress.case_number = contest.number;
-        if (!job.spec && !job_open(&job, &plan->sweep.cases[index], plan->runtime, plan->options->seed, &problem))
-            contest.setback = &problem;
-        contest_run(&contest);
+        recorder->progress.case_number = contest->number;
+        if (!job->spec)
+            contest->is_open =
+                job_open(job, &plan->sweep.cases[index], plan->runtime, plan->options->seed, &contest->setback);
+        contest_run(contest);
     }
-    job_close(&job);
+    job_close(job);
 }
 
 static enum exit_status run_sweep(const struct plan *plan, struct recorder *recorder) {
@@ -32,9 +38,11 @@ static enum exit_status run_sweep(const struct plan *plan, struct recorder *reco
         fputs("swingle: no GPU is available: using the CPU back end, with small default sizes and emulated times\n",
               stderr);
     recorder_begin(recorder);
-    interrupt_catch(end_interrupted_output, recorder);
+    struct job job;
+    struct contest contest = {.plan = plan, .recorder = recorder, .job = &job};
+    interrupt_catch(end_interrupted_output, &contest);
     for (size_t i = 0; i < plan->sweep.count; i++)
-        run_case(plan, recorder, i);
+        run_case(&contest, i);
     interrupt_defer();
     recorder_end(recorder);
     interrupt_release();

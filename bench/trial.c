@@ -139,6 +139,21 @@ bool trial_warm_up(struct trial *trial) {
     return run_and_verify(trial, &(struct timing){0});
 }
 
+void trial_publish(const struct trial *trial) {
+    if (!trial->standing)
+        return;
+    struct result *copy = &trial->standing->result;
+    interrupt_defer();
+    *copy = *trial->result;
+    if (!trial->is_concluded) {
+        copy->outcome = OUTCOME_TIMED;
+        problem_append(&copy->remark, "%sstopped after %zu run(s)", copy->remark.text[0] ? "; " : "",
+                       copy->sample_count);
+    }
+    trial->standing->is_due = true;
+    interrupt_allow();
+}
+
 bool trial_sample(struct trial *trial) {
     struct result *result = trial->result;
     progress_show(trial->setting.progress, "%s, %s: run %zu", result->spec->workload->name, result->policy,
@@ -151,6 +166,7 @@ bool trial_sample(struct trial *trial) {
     result->slices = timing.slices;
     result->samples[result->sample_count++] = timing.seconds;
     result_summarise(result);
+    trial_publish(trial);
     return true;
 }
 
@@ -186,10 +202,8 @@ void trial_conclude(struct trial *trial, bool went_well) {
     struct result *result = trial->result;
     trial->is_open = false;
     /* Ctrl-C may be the cause of any error: it reaches a compiler too. */
-    if (!went_well && result->outcome == OUTCOME_ERROR && interrupt_requested()) {
-        trial_cut_short(trial);
+    if (!went_well && result->outcome == OUTCOME_ERROR && interrupt_requested())
         return;
-    }
     trial->is_concluded = true;
     if (went_well) {
         result->outcome = OUTCOME_TIMED;
@@ -201,19 +215,7 @@ void trial_conclude(struct trial *trial, bool went_well) {
             result->verdict = VERDICT_SKIPPED;
         }
     }
+    trial_publish(trial);
     if (!trial_ends_all(trial))
         close_trial(trial);
-}
-
-void trial_cut_short(struct trial *trial) {
-    struct result *result = trial->result;
-    trial->is_open = false;
-    trial->is_concluded = result->sample_count > 0;
-    if (!trial->is_concluded)
-        return;
-    result->outcome = OUTCOME_TIMED;
-    if (result->remark.status != SWG_OK)
-        result->remark = (struct problem){0};
-    problem_append(&result->remark, "%sstopped after %zu run(s)", result->remark.text[0] ? "; " : "",
-                   result->sample_count);
 }

@@ -4,10 +4,18 @@
 
 #include "bench/measure.h"
 
-/* Set `setting` and `result`, and zero the rest. The result starts with only its case, blocks, policy and tuning. */
+/* What to record for a trial if the command ends now. Guarded by interrupt_defer, since Ctrl-C may end it from another
+ * thread. */
+struct standing {
+    struct result result;
+    bool is_due; /* there is a result, and it has not been recorded */
+};
+
+/* Set the first three fields, and zero the rest. The result starts with only its case, blocks, policy and tuning. */
 struct trial {
     struct measurement setting;
     struct result *result;
+    struct standing *standing; /* optional */
     struct recipe recipe;
     swg_program *program;
     struct peer_run peer_run;
@@ -30,10 +38,10 @@ bool trial_warm_up(struct trial *trial);
 /* A run that is verified and added to the samples. */
 bool trial_sample(struct trial *trial);
 
-/* Settles the outcome, and closes the trial unless the command is ending. An error after Ctrl-C cuts it short. */
+/* Settles the outcome, and closes the trial unless the command is ending. An error after Ctrl-C settles nothing. */
 void trial_conclude(struct trial *trial, bool went_well);
-/* For when the command is ending: the samples so far stand. With none, the trial stays unconcluded. */
-void trial_cut_short(struct trial *trial);
+/* Brings the standing up to date, as each sample and the conclusion do. */
+void trial_publish(const struct trial *trial);
 /* Whether this trial, or Ctrl-C, ends the command. */
 bool trial_ends_all(const struct trial *trial);
 

@@ -112,6 +112,12 @@ Test(sweeps, names_stay_text) {
     json_decref(document);
 }
 
+Test(sweeps, a_case_with_several_contenders_saves_a_verified_answer) {
+    scratch_write("a.fa", BYTES(">a\nACGT\n"));
+    expect_success(command_run("bench nw a=a.fa b=a.fa out=scores.tsv --backend cpu --policy steal,graph --repeats 2"));
+    expect_part(scratch_text("scores.tsv"), "\t20\n");
+}
+
 Test(sweeps, the_runner_can_be_called_twice) {
     char *argv[] = {"swingle", "run", "uts", "d=2", "--backend", "cpu", "-o", "out.json", NULL};
     struct problem problem = {0};

@@ -54,6 +54,7 @@ static bool collect_and_note(struct job *job, swg_program *program, struct answe
 }
 
 static struct result results[2];
+static struct standing standings[2];
 
 static void run_two_contenders(void) {
     struct open_case *opened = case_open(0, "uts d=2");
@@ -69,12 +70,15 @@ static void run_two_contenders(void) {
     struct trial trials[2];
     for (size_t i = 0; i < 2; i++) {
         results[i] = (struct result){.spec = opened->job.spec, .policy = "steal"};
-        trials[i] = (struct trial){.setting = setting, .result = &results[i]};
+        trials[i] = (struct trial){.setting = setting, .result = &results[i], .standing = &standings[i]};
     }
     memset(runs, 0, sizeof runs);
     load_count = 0;
     cr_assert(heat_run(trials, 2) == 2);
-    cr_expect(trials[0].is_concluded && trials[1].is_concluded && !trials[0].program && !trials[1].program);
+    for (size_t i = 0; i < 2; i++) {
+        cr_expect(standings[i].is_due && (failure == SWG_ERROR_FATAL || !trials[i].program));
+        swg_program_destroy(trials[i].program);
+    }
     case_close(opened);
 }
 
@@ -95,4 +99,10 @@ Test(turns, contenders_alternate_and_a_failure_stays_with_its_own) {
     run_two_contenders();
     cr_expect_str_eq(runs, "aabaacccc", "one that lacked room in company runs again alone: %s", runs);
     cr_expect(results[1].outcome == OUTCOME_TIMED && results[1].sample_count == 3);
+
+    failure = SWG_ERROR_FATAL;
+    run_two_contenders();
+    cr_expect_str_eq(runs, "aab");
+    cr_expect(standings[0].result.outcome == OUTCOME_TIMED && standings[1].result.outcome == OUTCOME_ERROR);
+    cr_expect_str_eq(standings[0].result.remark.text, "stopped after 1 run(s)");
 }
