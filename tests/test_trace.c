@@ -243,3 +243,15 @@ Test(trace, a_baseline_and_too_large_a_capacity_are_refused) {
     config = config_of(&shapes[1], "steal", UINT64_MAX);
     assert_error(swg_program_create(harness_runtime(), &config, &program), SWG_ERROR_INVALID, "trace_capacity");
 }
+
+Test(trace, compiles_for_each_architecture) {
+    const int architectures[] = {75, 80, 90, 120};
+    const swg_program_config config = config_of(&shapes[1], "fifo", ROOMY);
+    for (size_t i = 0; i < (harness_exhaustive() ? COUNT_OF(architectures) : 1); i++) {
+        swg_kernel_info kernel = {.size = sizeof kernel};
+        const swg_status status = swg_compile(&config, architectures[i], &kernel);
+        if (status == SWG_ERROR_UNAVAILABLE)
+            cr_skip_test("%s", swg_last_error());
+        cr_expect(status == SWG_OK && kernel.spill_bytes == 0, "sm_%d: %s", architectures[i], swg_last_error());
+    }
+}
