@@ -39,6 +39,8 @@ struct swg_backend_ops {
     void (*free_mapped)(void *device, void *memory);
     swg_status (*zero)(void *device, void *memory, size_t bytes);
     swg_status (*copy)(void *device, void *to, const void *from, size_t bytes);
+    /* Downloads words that a running kernel may be writing. */
+    swg_status (*peek)(void *device, uint32_t *to, const uint32_t *from, size_t count);
 
     swg_status (*load)(void *device, const struct swg_binary *binary, void **module, struct swg_host_flags **flags);
     void (*unload)(void *module);

@@ -53,8 +53,9 @@ swg_status swg_program_add_census(swg_program *program, swg_status status, bool 
     if (has_returned)
         list_queues(out, program);
     uint32_t *marks = calloc(program->launch.workers, sizeof *marks);
+    const swg_runtime *runtime = program->runtime;
     if (marks &&
-        swg_download(program->runtime, marks, program->launch.marks, program->launch.workers * sizeof *marks) == SWG_OK)
+        runtime->backend->peek(runtime->device, marks, program->launch.marks, program->launch.workers) == SWG_OK)
         list_workers(out, program, marks, has_returned);
     free(marks);
     (void)fclose(out);

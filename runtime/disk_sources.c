@@ -9,18 +9,21 @@
 #include "runtime/directive.h"
 #include "runtime/error.h"
 #include "runtime/files.h"
+#include "runtime/text.h"
 
 enum { MAX_FILES = 256, MAX_FILE_MEGABYTES = 16 };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* False if there is no such file: the name may then be that of a source given as text, or of one of the library's. */
+/* False if there is no such file: the name may then be that of a source given as text, or of one of the library's.
+ * A look that the system fails counts as a find, so that reading the file reports it. */
 static bool find_beside(const char *includer, const char *name, size_t length, char path[PATH_MAX]) {
     const char *slash = strrchr(includer, '/');
     const int folder = name[0] == '/' || slash == NULL ? 0 : (int)(slash + 1 - includer);
     struct stat facts;
-    return swg_path_format(path, "%.*s%.*s", folder, includer, (int)length, name) && stat(path, &facts) == 0 &&
-           S_ISREG(facts.st_mode);
+    if (!swg_path_format(path, "%.*s%.*s", folder, includer, (int)length, name))
+        return false;
+    return stat(path, &facts) == 0 ? S_ISREG(facts.st_mode) : swg_status_of(errno, SWG_OK) != SWG_OK;
 }
 
 // NOLINTBEGIN(misc-no-recursion): includes nest, and MAX_FILES bounds the depth
@@ -47,13 +50,9 @@ static swg_status rewrite(FILE *out, struct swg_disk_source **list, const char *
 
 static swg_status fill(struct swg_disk_source *source, struct swg_disk_source **list, const char *path,
                        const char *text) {
-    size_t length = 0;
-    FILE *out = open_memstream(&source->text, &length);
-    if (out == NULL)
-        return swg_out_of_memory();
-    const swg_status status = rewrite(out, list, path, text);
-    const bool failed = ferror(out) != 0;
-    return fclose(out) != 0 || failed ? swg_out_of_memory() : status;
+    struct swg_text rewritten;
+    SWG_TRY(swg_text_open(&rewritten));
+    return swg_text_close(&rewritten, rewrite(rewritten.out, list, path, text), &source->text);
 }
 
 static swg_status cannot_read(const char *path, const char *cause) {
@@ -63,7 +62,7 @@ static swg_status cannot_read(const char *path, const char *cause) {
 swg_status swg_disk_source_add(struct swg_disk_source **list, const char *path, const char **name) {
     struct stat facts;
     if (stat(path, &facts) != 0)
-        return cannot_read(path, strerror(errno));
+        return swg_fail(swg_status_of(errno, SWG_ERROR_INVALID), "cannot read %s: %s", path, strerror(errno));
     if (!S_ISREG(facts.st_mode))
         return cannot_read(path, "it is not a regular file");
     if (facts.st_size > MAX_FILE_MEGABYTES << 20)
@@ -89,7 +88,7 @@ swg_status swg_disk_source_add(struct swg_disk_source **list, const char *path, 
     void *text = NULL;
     size_t bytes = 0;
     if (!swg_file_read(path, &text, &bytes))
-        return cannot_read(path, strerror(errno));
+        return swg_fail(swg_status_of(errno, SWG_ERROR_INVALID), "cannot read %s: %s", path, strerror(errno));
     const swg_status status =
         strlen(text) == bytes ? fill(source, list, path, text) : cannot_read(path, "it is not ASCII or UTF-8 text");
     free(text);

@@ -2,6 +2,8 @@
 #ifndef SWINGLE_RUNTIME_ERROR_H
 #define SWINGLE_RUNTIME_ERROR_H
 
+#include <errno.h>
+
 #include <swingle/swingle.h>
 
 __attribute__((format(printf, 1, 2))) void swg_set_error(const char *format, ...);
@@ -9,6 +11,13 @@ __attribute__((format(printf, 1, 2))) void swg_set_error(const char *format, ...
 /* Sets the text and yields the status. */
 #define swg_fail(status, ...) (swg_set_error(__VA_ARGS__), (swg_status)(status))
 #define swg_out_of_memory() swg_fail(SWG_ERROR_MEMORY, "out of host memory")
+
+/* For a failed call of the system: the status of an errno that is the machine's fault, or else `otherwise`. */
+static inline swg_status swg_status_of(int cause, swg_status otherwise) {
+    if (cause == ENOMEM)
+        return SWG_ERROR_MEMORY;
+    return cause == EMFILE || cause == ENFILE || cause == EIO ? SWG_ERROR_UNAVAILABLE : otherwise;
+}
 
 #define SWG_TRY(call)                                                                                                  \
     do {                                                                                                               \

@@ -88,14 +88,39 @@ swg_status swg_program_clear(swg_program *program) {
     return SWG_OK;
 }
 
+static void free_on_device(swg_runtime *runtime, struct swg_initial_tasks *tasks) {
+    while (tasks->outgrown_count > 0)
+        swg_free(runtime, tasks->outgrown[--tasks->outgrown_count]);
+    swg_free(runtime, tasks->on_device);
+    tasks->on_device = NULL;
+    tasks->device_room = 0;
+    tasks->device_bytes = 0;
+}
+
+static swg_status move_on_device(swg_runtime *runtime, struct swg_initial_tasks *tasks, size_t room) {
+    void *larger = NULL;
+    SWG_TRY(runtime->backend->alloc(runtime->device, room, &larger));
+    if (tasks->on_device != NULL)
+        tasks->outgrown[tasks->outgrown_count++] = tasks->on_device;
+    tasks->on_device = larger;
+    tasks->device_room = room;
+    tasks->device_bytes += room;
+    return SWG_OK;
+}
+
+/* The room at least doubles, so all that is outgrown is less than what is in use. */
+static swg_status grow_on_device(swg_runtime *runtime, struct swg_initial_tasks *tasks, size_t bytes) {
+    const size_t doubled = 2 * tasks->device_room;
+    const swg_status status = move_on_device(runtime, tasks, bytes > doubled ? bytes : doubled);
+    if (status != SWG_ERROR_MEMORY || tasks->on_device == NULL)
+        return status;
+    free_on_device(runtime, tasks);
+    return move_on_device(runtime, tasks, bytes);
+}
+
 static swg_status upload(swg_runtime *runtime, struct swg_initial_tasks *tasks, size_t bytes) {
-    if (bytes > tasks->device_bytes) {
-        swg_free(runtime, tasks->on_device);
-        tasks->on_device = NULL;
-        tasks->device_bytes = 0;
-        SWG_TRY(runtime->backend->alloc(runtime->device, bytes, &tasks->on_device));
-        tasks->device_bytes = bytes;
-    }
+    if (bytes > tasks->device_room)
+        SWG_TRY(grow_on_device(runtime, tasks, bytes));
     SWG_TRY(swg_upload(runtime, tasks->on_device, tasks->payloads, bytes));
     tasks->changed = false;
     return SWG_OK;
@@ -136,6 +161,6 @@ swg_status swg_program_upload_initial_tasks(swg_program *program) {
 void swg_program_release_initial_tasks(swg_program *program) {
     for (size_t queue = 0; queue < SWG_MAX_QUEUES; queue++) {
         free(program->initial[queue].payloads);
-        swg_free(program->runtime, program->initial[queue].on_device);
+        free_on_device(program->runtime, &program->initial[queue]);
     }
 }

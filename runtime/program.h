@@ -7,8 +7,9 @@
 
 #include "runtime/activity.h"
 #include "runtime/runtime.h"
+#include "runtime/stop.h"
 
-enum { SWG_MAX_QUEUE_CAPACITY = 1 << 30 };
+enum { SWG_MAX_QUEUE_CAPACITY = 1 << 30, SWG_MAX_OUTGROWN = 30 /* so many doublings reach that */ };
 
 /* A queue's initial tasks: gathered on the host, and uploaded by the next start. */
 struct swg_initial_tasks {
@@ -16,7 +17,10 @@ struct swg_initial_tasks {
     size_t count;
     size_t room;
     void *on_device;
-    size_t device_bytes;
+    size_t device_room;
+    void *outgrown[SWG_MAX_OUTGROWN]; /* kept, since to free device memory waits for every kernel on the device */
+    size_t outgrown_count;
+    size_t device_bytes; /* of all these */
     bool changed;
 };
 
@@ -28,7 +32,6 @@ struct swg_run {
     double stop_asked_at; /* 0 if it was not */
     uint64_t phase;
     bool paused;
-    bool cancelled; /* atomic */
     uint32_t initial_tasks[SWG_MAX_QUEUES];
 
     pthread_mutex_t poll_lock; /* over the two below, since a service's threads ask too */
@@ -101,7 +104,7 @@ static inline uint64_t swg_merged_cell(const swg_program *program, size_t queue,
 }
 
 static inline bool swg_is_cancelled(const swg_program *program) {
-    return __atomic_load_n(&program->run.cancelled, __ATOMIC_RELAXED);
+    return (__atomic_load_n(&program->launch.host_flags->stop, __ATOMIC_RELAXED) & SWG_STOP_BY_CANCEL) != 0;
 }
 
 static inline size_t swg_snapshot_bytes(const swg_program *program) {

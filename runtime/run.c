@@ -11,19 +11,15 @@
 static const double default_timeout_seconds = 60;
 static const double stop_grace_seconds = 2; /* for running tasks to end, once the kernel is told to stop */
 
-/* The flags are relaxed: they carry no data. */
 static void ask_to_stop(swg_program *program) {
-    __atomic_store_n(&program->launch.host_flags->stop, 1, __ATOMIC_RELAXED);
+    swg_raise_stop(program->launch.host_flags, SWG_STOP_OTHERWISE);
     if (program->run.stop_asked_at == 0)
         program->run.stop_asked_at = swg_clock_seconds();
 }
 
 void swg_program_cancel(swg_program *program) {
-    if (program == NULL)
-        return;
-    /* In this order, and resume's the other way round, so that one of the two is seen. */
-    __atomic_store_n(&program->run.cancelled, true, __ATOMIC_SEQ_CST);
-    __atomic_store_n(&program->launch.host_flags->stop, 1, __ATOMIC_SEQ_CST);
+    if (program != NULL)
+        swg_raise_stop(program->launch.host_flags, SWG_STOP_BY_CANCEL);
 }
 
 swg_status swg_program_poll(swg_program *program) {
@@ -119,7 +115,6 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
     SWG_TRY(read_config(program, config, false, &settings));
     SWG_TRY(swg_program_check_idle(program));
     __atomic_store_n(&program->launch.host_flags->stop, 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&program->run.cancelled, false, __ATOMIC_RELAXED);
 
     const swg_runtime *runtime = program->runtime;
     swg_status uploaded;
@@ -144,9 +139,8 @@ swg_status swg_program_resume(swg_program *program, const swg_run_config *config
         return swg_fail(SWG_ERROR_INVALID, "the program has no paused run");
     swg_run_config settings;
     SWG_TRY(read_config(program, config, true, &settings));
-    /* A slice that ended as its deadline passed has left the stop flag set. A cancel sets both. */
-    __atomic_store_n(&program->launch.host_flags->stop, 0, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&program->run.cancelled, __ATOMIC_SEQ_CST)) {
+    /* A slice that ended as its deadline passed has left the stop flag raised. Only a cancel still counts. */
+    if (__atomic_and_fetch(&program->launch.host_flags->stop, SWG_STOP_BY_CANCEL, __ATOMIC_RELAXED) != 0) {
         program->run.paused = false;
         return swg_fail(SWG_ERROR_CANCELLED, "the run was cancelled");
     }

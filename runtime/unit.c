@@ -9,6 +9,7 @@
 #include "runtime/device/abi.h"
 #include "runtime/directive.h"
 #include "runtime/error.h"
+#include "runtime/text.h"
 #include "runtime/unit_files.h"
 #include "runtime/waves.h"
 
@@ -36,8 +37,7 @@ static void undefine(FILE *out, const char *macro) {
 }
 
 /* It must stay defined, since a policy and a procedure may share a header. */
-static bool is_include_guard(const char *text, const char *macro) {
-    const char *tested = swg_find_directive(text, "ifndef");
+static bool is_include_guard(const char *tested, const char *macro) {
     const size_t length = strspn(macro, SWG_NAME_CHARACTERS);
     const char after = macro[length + strspn(macro + length, " \t")];
     return tested != NULL && strncmp(tested, macro, length) == 0 && (after == '\n' || after == '\r');
@@ -50,8 +50,9 @@ static void end_callers_macros(FILE *out, const swg_program_config *config, cons
     for (const swg_source *file = unit->files; file < unit->files + unit->file_count; file++) {
         if (swg_is_built_in_file(file->name))
             continue;
+        const char *first_tested = swg_find_directive(file->text, "ifndef");
         for (const char *macro = file->text; (macro = swg_find_directive(macro, "define")) != NULL;)
-            if (!is_include_guard(file->text, macro))
+            if (!is_include_guard(first_tested, macro))
                 undefine(out, macro);
     }
 }
@@ -154,13 +155,9 @@ swg_status swg_unit_compose(const swg_program_config *config, struct swg_unit *u
     SWG_TRY(swg_activity_check(config));
     SWG_TRY(swg_unit_gather_files(config, unit));
 
-    size_t length = 0;
-    FILE *out = open_memstream(&unit->text, &length);
-    if (out == NULL)
-        return swg_out_of_memory();
-    const swg_status status = write_unit(out, config, unit);
-    const bool failed = ferror(out) != 0;
-    return fclose(out) != 0 || failed ? swg_out_of_memory() : status;
+    struct swg_text text;
+    SWG_TRY(swg_text_open(&text));
+    return swg_text_close(&text, write_unit(text.out, config, unit), &unit->text);
 }
 
 void swg_unit_release(struct swg_unit *unit) {

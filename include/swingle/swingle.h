@@ -172,8 +172,8 @@ typedef struct swg_run_config {
     uint32_t held;          /* bit i: the tasks of procedure i wait, and the run pauses when only such tasks are left */
 } swg_run_config;
 
-/* Starts a run and returns. `config` may be NULL. If the initial tasks have outgrown their device memory, this frees
- * it, and CUDA then waits for all work on the device. */
+/* Starts a run and returns. `config` may be NULL. It may allocate device memory, but frees none unless that runs out.
+ */
 swg_status swg_program_start(swg_program *program, const swg_run_config *config);
 
 /* Goes on with a paused run, under a new config. Its dependencies are intact and its counters and totals add up. Until

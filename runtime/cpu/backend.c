@@ -25,7 +25,7 @@ enum {
 
 struct module {
     void *library;
-    struct swg_wave_layout waves;
+    struct swg_emulated_waves waves;
     struct swg_host_flags flags;
     struct swg_emulation emulation;
     pthread_t thread;
@@ -83,6 +83,14 @@ static swg_status copy(void *device, void *to, const void *from, size_t bytes) {
     return SWG_OK;
 }
 
+/* Relaxed, as the kernel's stores are: the words carry no other data. */
+static swg_status peek(void *device, uint32_t *to, const uint32_t *from, size_t count) {
+    (void)device;
+    for (size_t i = 0; i < count; i++)
+        to[i] = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
+    return SWG_OK;
+}
+
 /* From the cache if possible, where a debugger can find the file later. */
 static swg_status open_library(const struct swg_binary *binary, void **library) {
     *library = binary->path[0] != '\0' ? dlopen(binary->path, RTLD_NOW) : NULL;
@@ -94,9 +102,22 @@ static swg_status open_library(const struct swg_binary *binary, void **library) 
     swg_status status = swg_workspace_write(&workspace, "program.so", binary->image, binary->bytes, path);
     *library = status == SWG_OK ? dlopen(path, RTLD_NOW) : NULL;
     if (status == SWG_OK && *library == NULL)
-        status = swg_fail(SWG_ERROR_COMPILE, "cannot load the compiled program: %s", dlerror());
+        status = swg_fail(SWG_ERROR_UNAVAILABLE, "cannot load the compiled program: %s", dlerror());
     swg_workspace_remove(&workspace);
     return status;
+}
+
+static void unload(void *loaded) {
+    struct module *module = loaded;
+    dlclose(module->library);
+    free(module);
+}
+
+static bool find_entries(struct module *module) {
+    module->emulation.bind = (__typeof__(module->emulation.bind))dlsym(module->library, "swg_bind_emulator");
+    module->emulation.kernel = (swg_emulated_kernel)dlsym(module->library, "swg_kernel");
+    return module->emulation.bind != NULL && module->emulation.kernel != NULL &&
+           (module->waves.layout.driver == SWG_NO_WAVES || swg_find_wave_kernels(module->library, &module->waves));
 }
 
 static swg_status load(void *device, const struct swg_binary *binary, void **loaded, struct swg_host_flags **flags) {
@@ -109,18 +130,14 @@ static swg_status load(void *device, const struct swg_binary *binary, void **loa
         free(module);
         return status;
     }
-    module->emulation.bind = (__typeof__(module->emulation.bind))dlsym(module->library, "swg_bind_emulator");
-    module->emulation.kernel = (__typeof__(module->emulation.kernel))dlsym(module->library, "swg_kernel");
-    module->waves = binary->layout.waves;
+    module->waves.layout = binary->layout.waves;
+    if (!find_entries(module)) {
+        unload(module);
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot find the kernels of the compiled program");
+    }
     *loaded = module;
     *flags = &module->flags;
     return SWG_OK;
-}
-
-static void unload(void *loaded) {
-    struct module *module = loaded;
-    dlclose(module->library);
-    free(module);
 }
 
 static swg_status resident_blocks(void *loaded, uint32_t block_threads, size_t shared_bytes, uint32_t *blocks) {
@@ -132,7 +149,7 @@ static swg_status resident_blocks(void *loaded, uint32_t block_threads, size_t s
 }
 
 static swg_status resident_wave_blocks(void *loaded, uint32_t procedure, uint32_t *blocks) {
-    const struct swg_wave_layout *waves = &((const struct module *)loaded)->waves;
+    const struct swg_wave_layout *waves = &((const struct module *)loaded)->waves.layout;
     return resident_blocks(loaded, waves->block_threads[procedure], waves->shared_bytes[procedure], blocks);
 }
 
@@ -140,8 +157,8 @@ static void *emulate(void *loaded) {
     struct module *module = loaded;
     const double start = swg_clock_seconds();
     module->end = swg_emulate(&module->emulation);
-    if (module->waves.driver != SWG_NO_WAVES && module->end == SWG_EMULATION_RETURNED)
-        module->end = swg_emulate_waves(module->library, &module->waves, module->emulation);
+    if (module->waves.layout.driver != SWG_NO_WAVES && module->end == SWG_EMULATION_RETURNED)
+        module->end = swg_emulate_waves(&module->waves, module->emulation);
     module->seconds = swg_clock_seconds() - start;
     return NULL;
 }
@@ -188,6 +205,7 @@ const struct swg_backend_ops swg_cpu_backend = {
     .free_mapped = release,
     .zero = zero,
     .copy = copy,
+    .peek = peek,
     .load = load,
     .unload = unload,
     .resident_blocks = resident_blocks,

@@ -28,30 +28,46 @@
 /* A shell splits $CXX, which may hold options, as make would. */
 #define COMPILER "exec ${CXX:-c++} "
 
+/* Returns 0 or an errno. */
+static int spawn_in(const struct swg_workspace *workspace, const char *command, pid_t *child) {
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error != 0)
+        return error;
+    error = posix_spawn_file_actions_addchdir_np(&actions, workspace->folder);
+    if (error == 0)
+        error =
+            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (error == 0)
+        error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (error == 0)
+        error = posix_spawn(child, "/bin/sh", &actions, NULL, (char *[]){"sh", "-c", (char *)command, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static swg_status read_output(const struct swg_workspace *workspace, const char *name, void **contents, size_t *bytes) {
+    char path[PATH_MAX];
+    if (!swg_path_format(path, "%s/%s", workspace->folder, name) || !swg_file_read(path, contents, bytes))
+        return swg_fail(swg_status_of(errno, SWG_ERROR_UNAVAILABLE), "cannot read the C++ compiler's output: %s",
+                        strerror(errno));
+    return SWG_OK;
+}
+
 /* Runs the command in the workspace and yields what it printed. *succeeded tells how it ended. */
 static swg_status run_in(const struct swg_workspace *workspace, const char *command, char **output, bool *succeeded) {
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0)
-        return swg_out_of_memory();
-    posix_spawn_file_actions_addchdir_np(&actions, workspace->folder);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     pid_t child = 0;
-    const int error =
-        posix_spawn(&child, "/bin/sh", &actions, NULL, (char *[]){"sh", "-c", (char *)command, NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    const int error = spawn_in(workspace, command, &child);
     if (error != 0)
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot start the C++ compiler: %s", strerror(error));
+        return swg_fail(swg_status_of(error, SWG_ERROR_UNAVAILABLE), "cannot start the C++ compiler: %s",
+                        strerror(error));
 
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     *succeeded = status == 0;
-    char path[PATH_MAX];
     size_t bytes = 0;
-    if (!swg_path_format(path, "%s/.output", workspace->folder) || !swg_file_read(path, (void **)output, &bytes))
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot read the C++ compiler's output: %s", strerror(errno));
-    return SWG_OK;
+    return read_output(workspace, ".output", (void **)output, &bytes);
 }
 
 static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) {
@@ -89,9 +105,8 @@ static swg_status compile_in(const struct swg_workspace *workspace, const struct
     char *log = NULL;
     bool succeeded = false;
     SWG_TRY(run_in(workspace, COMPILER OPTIONS " " SWG_UNIT_NAME " -o .image", &log, &succeeded));
-    succeeded = succeeded && swg_path_format(path, "%s/.image", workspace->folder) &&
-                swg_file_read(path, &binary->image, &binary->bytes);
-    const swg_status status = succeeded ? SWG_OK : explain(log);
+    const swg_status status =
+        succeeded ? read_output(workspace, ".image", &binary->image, &binary->bytes) : explain(log);
     free(log);
     return status;
 }

@@ -9,9 +9,11 @@
 extern "C" {
 #endif
 
+typedef void (*swg_emulated_kernel)(struct swg_launch launch);
+
 struct swg_emulation {
     void (*bind)(const struct swg_emulator *emulator);
-    void (*kernel)(struct swg_launch launch);
+    swg_emulated_kernel kernel;
     struct swg_launch launch;
     uint32_t blocks;
     uint32_t block_threads;

@@ -33,8 +33,11 @@ bool Fiber::create(void (*body)()) {
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
     if (mapped == MAP_FAILED)
         return false;
+    if (mprotect(mapped, GUARD_BYTES, PROT_NONE) != 0) {
+        munmap(mapped, GUARD_BYTES + STACK_BYTES);
+        return false;
+    }
     mapping = mapped;
-    mprotect(mapping, GUARD_BYTES, PROT_NONE);
     char *bottom = static_cast<char *>(mapping) + GUARD_BYTES;
     stack = bottom;
     stack_bytes = STACK_BYTES;

@@ -24,6 +24,14 @@ static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) 
     return SWG_OK;
 }
 
+/* For a failure that is not the program's fault. */
+static swg_status check(const struct swg_toolkit *toolkit, nvrtcResult result) {
+    if (result == NVRTC_SUCCESS)
+        return SWG_OK;
+    return swg_fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? SWG_ERROR_MEMORY : SWG_ERROR_UNAVAILABLE, "NVRTC failed: %s",
+                    toolkit->nvrtcGetErrorString(result));
+}
+
 static nvrtcResult create(const struct swg_toolkit *toolkit, const struct swg_unit *unit, nvrtcProgram *program) {
     const size_t count = unit->file_count + 1;
     const char **names = calloc(2 * count, sizeof *names);
@@ -101,14 +109,15 @@ static uint32_t most_registers(const char *log) {
 
 static swg_status read_log(const struct swg_toolkit *toolkit, nvrtcProgram program, nvrtcResult result,
                            struct swg_binary *binary) {
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY)
+        return check(toolkit, result);
     size_t bytes = 0;
-    toolkit->nvrtcGetProgramLogSize(program, &bytes);
+    SWG_TRY(check(toolkit, toolkit->nvrtcGetProgramLogSize(program, &bytes)));
     char *log = calloc(bytes + 1, 1);
     if (log == NULL)
         return swg_out_of_memory();
-    toolkit->nvrtcGetProgramLog(program, log);
-    swg_status status = SWG_OK;
-    if (result != NVRTC_SUCCESS) {
+    swg_status status = check(toolkit, toolkit->nvrtcGetProgramLog(program, log));
+    if (status == SWG_OK && result != NVRTC_SUCCESS) {
         status = explain(toolkit, result, log);
     } else {
         binary->registers = most_registers(log);
@@ -119,13 +128,13 @@ static swg_status read_log(const struct swg_toolkit *toolkit, nvrtcProgram progr
 }
 
 static swg_status read_cubin(const struct swg_toolkit *toolkit, nvrtcProgram program, struct swg_binary *binary) {
-    if (toolkit->nvrtcGetCUBINSize(program, &binary->bytes) != NVRTC_SUCCESS || binary->bytes == 0)
+    SWG_TRY(check(toolkit, toolkit->nvrtcGetCUBINSize(program, &binary->bytes)));
+    if (binary->bytes == 0)
         return swg_fail(SWG_ERROR_COMPILE, "NVRTC produced no cubin");
     binary->image = malloc(binary->bytes);
     if (binary->image == NULL)
         return swg_out_of_memory();
-    toolkit->nvrtcGetCUBIN(program, binary->image);
-    return SWG_OK;
+    return check(toolkit, toolkit->nvrtcGetCUBIN(program, binary->image));
 }
 
 /* `launch_warps` is 0 unless the program launches from the device. */
@@ -134,9 +143,7 @@ static swg_status compile_with(const struct swg_unit *unit, int architecture, ui
     struct swg_toolkit toolkit;
     SWG_TRY(swg_toolkit_find(&toolkit));
     nvrtcProgram program = NULL;
-    const nvrtcResult created = create(&toolkit, unit, &program);
-    if (created != NVRTC_SUCCESS)
-        return swg_fail(SWG_ERROR_COMPILE, "NVRTC failed: %s", toolkit.nvrtcGetErrorString(created));
+    SWG_TRY(check(&toolkit, create(&toolkit, unit, &program)));
     swg_status status = read_log(&toolkit, program, run_nvrtc(&toolkit, program, architecture, launch_warps), binary);
     if (status == SWG_OK)
         status = read_cubin(&toolkit, program, binary);

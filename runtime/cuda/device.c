@@ -22,7 +22,9 @@ static swg_status to_status(cudaError_t error, const char *doing) {
     return swg_fail(SWG_ERROR_DEVICE, "CUDA failed while %s: %s", doing, cudaGetErrorString(error));
 }
 
-void swg_cuda_enter(const struct swg_cuda_device *device) { (void)device->push_context(device->context); }
+swg_status swg_cuda_enter(const struct swg_cuda_device *device) {
+    return to_status((cudaError_t)device->push_context(device->context), "selecting the device");
+}
 
 swg_status swg_cuda_leave(const struct swg_cuda_device *device, cudaError_t error, const char *doing) {
     const swg_status status = to_status(error, doing);
@@ -69,6 +71,8 @@ static swg_status find_device(struct swg_cuda_device *device) {
         return swg_fail(SWG_ERROR_UNAVAILABLE, "%s is too old: Swingle needs sm_%d or later, with cooperative launch",
                         properties->name, OLDEST_ARCHITECTURE);
     if (error == cudaSuccess)
+        error = cudaDriverGetVersion(&device->driver_version);
+    if (error == cudaSuccess)
         error = retain_context(device);
     if (error != cudaSuccess)
         return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot open device %d: %s", device->index, cudaGetErrorString(error));
@@ -78,9 +82,10 @@ static swg_status find_device(struct swg_cuda_device *device) {
 static void close_device(void *opened) {
     struct swg_cuda_device *device = opened;
     if (device->stream != NULL) {
-        swg_cuda_enter(device);
+        const bool entered = swg_cuda_enter(device) == SWG_OK;
         (void)cudaStreamDestroy(device->stream);
-        (void)swg_cuda_leave(device, cudaSuccess, NULL);
+        if (entered)
+            (void)swg_cuda_leave(device, cudaSuccess, NULL);
     }
     if (device->context != NULL)
         (void)device->release_context(device->handle);
@@ -93,11 +98,11 @@ static swg_status open_device(int index, void **opened, struct swg_limits *limit
         return swg_out_of_memory();
     device->index = index;
     swg_status status = find_device(device);
-    if (status == SWG_OK) {
-        swg_cuda_enter(device);
+    if (status == SWG_OK)
+        status = swg_cuda_enter(device);
+    if (status == SWG_OK)
         status = swg_cuda_leave(device, cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking),
                                 "creating a stream");
-    }
     if (status != SWG_OK) {
         close_device(device);
         return status;
@@ -116,16 +121,16 @@ static swg_status describe(void *opened, swg_runtime_info *info) {
     const struct cudaDeviceProp *properties = &device->properties;
     size_t free_bytes = 0;
     size_t total_bytes = 0;
-    swg_cuda_enter(device);
+    SWG_TRY(swg_cuda_enter(device));
     SWG_TRY(swg_cuda_leave(device, cudaMemGetInfo(&free_bytes, &total_bytes), "asking for the free memory"));
     *info = (swg_runtime_info){.backend = SWG_BACKEND_CUDA,
                                .device = device->index,
                                .architecture = properties->major * 10 + properties->minor,
                                .multiprocessors = properties->multiProcessorCount,
+                               .driver_version = device->driver_version,
                                .l2_bytes = (uint64_t)properties->l2CacheSize,
                                .free_bytes = free_bytes,
                                .total_bytes = total_bytes};
-    (void)cudaDriverGetVersion(&info->driver_version);
     (void)snprintf(info->name, sizeof info->name, "%s", properties->name);
     return SWG_OK;
 }
@@ -133,25 +138,27 @@ static swg_status describe(void *opened, swg_runtime_info *info) {
 static swg_status allocate(void *device, size_t bytes, void **memory) {
     char doing[64];
     (void)snprintf(doing, sizeof doing, "allocating %zu bytes", bytes);
-    swg_cuda_enter(device);
+    SWG_TRY(swg_cuda_enter(device));
     return swg_cuda_leave(device, cudaMalloc(memory, bytes), doing);
 }
 
 static void release(void *device, void *memory) {
-    swg_cuda_enter(device);
+    const bool entered = swg_cuda_enter(device) == SWG_OK;
     (void)cudaFree(memory);
-    (void)swg_cuda_leave(device, cudaSuccess, NULL);
+    if (entered)
+        (void)swg_cuda_leave(device, cudaSuccess, NULL);
 }
 
 static swg_status allocate_mapped(void *device, size_t bytes, void **memory) {
-    swg_cuda_enter(device);
+    SWG_TRY(swg_cuda_enter(device));
     return swg_cuda_leave(device, cudaHostAlloc(memory, bytes, cudaHostAllocMapped), "allocating mapped memory");
 }
 
 static void release_mapped(void *device, void *memory) {
-    swg_cuda_enter(device);
+    const bool entered = swg_cuda_enter(device) == SWG_OK;
     (void)cudaFreeHost(memory);
-    (void)swg_cuda_leave(device, cudaSuccess, NULL);
+    if (entered)
+        (void)swg_cuda_leave(device, cudaSuccess, NULL);
 }
 
 static swg_status finish(const struct swg_cuda_device *device, cudaError_t started, const char *doing) {
@@ -160,14 +167,18 @@ static swg_status finish(const struct swg_cuda_device *device, cudaError_t start
 
 static swg_status zero(void *opened, void *memory, size_t bytes) {
     const struct swg_cuda_device *device = opened;
-    swg_cuda_enter(device);
+    SWG_TRY(swg_cuda_enter(device));
     return finish(device, cudaMemsetAsync(memory, 0, bytes, device->stream), "zeroing memory");
 }
 
 static swg_status copy(void *opened, void *to, const void *from, size_t bytes) {
     const struct swg_cuda_device *device = opened;
-    swg_cuda_enter(device);
+    SWG_TRY(swg_cuda_enter(device));
     return finish(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, device->stream), "copying memory");
+}
+
+static swg_status peek(void *device, uint32_t *to, const uint32_t *from, size_t count) {
+    return copy(device, to, from, count * sizeof *to);
 }
 
 const struct swg_backend_ops swg_cuda_backend = {
@@ -181,6 +192,7 @@ const struct swg_backend_ops swg_cuda_backend = {
     .free_mapped = release_mapped,
     .zero = zero,
     .copy = copy,
+    .peek = peek,
     .load = swg_cuda_load,
     .unload = swg_cuda_unload,
     .resident_blocks = swg_cuda_resident_blocks,

@@ -9,6 +9,7 @@
 
 struct swg_cuda_device {
     int index;
+    int driver_version;
     struct cudaDeviceProp properties;
     CUdevice handle;
     CUcontext context;   /* the primary one, which the caller's own CUDA calls use too */
@@ -18,8 +19,9 @@ struct swg_cuda_device {
     CUresult (*release_context)(CUdevice device);
 };
 
-/* Every CUDA call lies between these two, which leave the caller's current device as it was. */
-void swg_cuda_enter(const struct swg_cuda_device *device);
+/* Every CUDA call lies between these two, which leave the caller's current device as it was. Leave only what was
+ * entered. Clean-up goes on even if it cannot enter, since handles and pointers know their context. */
+swg_status swg_cuda_enter(const struct swg_cuda_device *device);
 /* Turns `error` into a status, with a text that says what the library was `doing`. */
 swg_status swg_cuda_leave(const struct swg_cuda_device *device, cudaError_t error, const char *doing);
 

@@ -32,11 +32,12 @@ static bool find_linker(struct linker *linker) {
 /* The program has compiled, so the fault is the toolkit's. */
 static swg_status explain(const struct linker *linker, void *link) {
     size_t bytes = 0;
-    (void)linker->GetErrorLogSize(link, &bytes);
+    const bool has_log = linker->GetErrorLogSize(link, &bytes) == 0;
     char *log = calloc(bytes + 1, 1);
     if (log == NULL)
         return swg_out_of_memory();
-    (void)linker->GetErrorLog(link, log);
+    if (has_log)
+        (void)linker->GetErrorLog(link, log);
     swg_set_error("the cdp baseline cannot be linked: %s", log);
     free(log);
     return SWG_ERROR_UNAVAILABLE;

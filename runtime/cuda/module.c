@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/error.h"
+#include "runtime/stop.h"
 
 cudaError_t swg_cuda_find_kernel(const struct swg_cuda_module *module, const char *name,
                                  struct swg_cuda_kernel *kernel) {
@@ -29,8 +30,9 @@ swg_status swg_cuda_load(void *device, const struct swg_binary *binary, void **l
     if (module == NULL)
         return swg_out_of_memory();
     module->device = device;
-    swg_cuda_enter(device);
-    swg_status status = swg_cuda_leave(device, load(module, binary), "loading the kernel");
+    swg_status status = swg_cuda_enter(device);
+    if (status == SWG_OK)
+        status = swg_cuda_leave(device, load(module, binary), "loading the kernel");
     if (status == SWG_OK && binary->layout.waves.driver != SWG_NO_WAVES)
         status = swg_cuda_waves_load(module, &binary->layout.waves);
     if (status != SWG_OK) {
@@ -44,7 +46,7 @@ swg_status swg_cuda_load(void *device, const struct swg_binary *binary, void **l
 
 void swg_cuda_unload(void *loaded) {
     struct swg_cuda_module *module = loaded;
-    swg_cuda_enter(module->device);
+    const bool entered = swg_cuda_enter(module->device) == SWG_OK;
     swg_cuda_waves_unload(&module->waves);
     if (module->host_flags != NULL)
         (void)cudaFreeHost(module->host_flags);
@@ -54,7 +56,8 @@ void swg_cuda_unload(void *loaded) {
         (void)cudaEventDestroy(module->started);
     if (module->library != NULL)
         (void)cudaLibraryUnload(module->library);
-    (void)swg_cuda_leave(module->device, cudaSuccess, NULL);
+    if (entered)
+        (void)swg_cuda_leave(module->device, cudaSuccess, NULL);
     free(module);
 }
 
@@ -64,7 +67,7 @@ static swg_status occupancy(const struct swg_cuda_module *module, const struct s
     if (shared_bytes > kernel->most_shared_bytes)
         return SWG_OK;
     int count = 0;
-    swg_cuda_enter(module->device);
+    SWG_TRY(swg_cuda_enter(module->device));
     const cudaError_t error =
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, kernel->handle, (int)block_threads, shared_bytes);
     *blocks = (uint32_t)count;
@@ -93,31 +96,57 @@ cudaError_t swg_cuda_begin(const struct swg_cuda_module *module, const struct sw
         module->kernel.handle, grid, block, parameters, request->shared_bytes, request->stream);
 }
 
+bool swg_cuda_give_up(struct swg_cuda_module *module, cudaError_t cause) {
+    if (module->setback != cudaSuccess)
+        return false;
+    module->setback = cause;
+    swg_raise_stop(module->host_flags, SWG_STOP_OTHERWISE);
+    return true;
+}
+
+/* The kernel may be running, so the run must not look ended yet: its memory would be used again, or freed. */
+void swg_cuda_end(struct swg_cuda_module *module, cudaError_t launched, cudaStream_t stream) {
+    const cudaError_t error = launched != cudaSuccess ? launched : cudaEventRecord(module->ended, stream);
+    if (error == cudaSuccess)
+        return;
+    (void)swg_cuda_give_up(module, error);
+    (void)cudaEventRecord(module->ended, stream);
+}
+
 static cudaError_t launch(struct swg_cuda_module *module, const struct swg_launch_request *request) {
     if (module->waves.layout.driver != SWG_NO_WAVES)
         return swg_cuda_waves_start(module, request);
     SWG_CUDA_TRY(swg_cuda_begin(module, request));
-    return cudaEventRecord(module->ended, request->stream);
+    swg_cuda_end(module, cudaSuccess, request->stream);
+    return cudaSuccess;
 }
 
 swg_status swg_cuda_start(void *loaded, const struct swg_launch_request *request) {
     struct swg_cuda_module *module = loaded;
-    swg_cuda_enter(module->device);
+    module->setback = cudaSuccess;
+    SWG_TRY(swg_cuda_enter(module->device));
     return swg_cuda_leave(module->device, launch(module, request), "launching the kernel");
+}
+
+/* One failed query does not show that the kernel has returned. A second is taken to mean that the context is lost. */
+static cudaError_t query(struct swg_cuda_module *module, float *milliseconds) {
+    const cudaError_t error = cudaEventQuery(module->ended);
+    if (error != cudaSuccess)
+        return error == cudaErrorNotReady || swg_cuda_give_up(module, error) ? cudaErrorNotReady : error;
+    SWG_CUDA_TRY(module->setback);
+    return cudaEventElapsedTime(milliseconds, module->started, module->ended);
 }
 
 swg_status swg_cuda_poll(void *loaded, double *seconds) {
     struct swg_cuda_module *module = loaded;
-    float milliseconds = 0;
-    cudaError_t error = swg_cuda_wave_thread_poll(&module->waves.thread);
-    if (error == cudaErrorNotReady)
+    if (swg_cuda_wave_thread_is_running(&module->waves.thread))
         return SWG_PENDING;
-    swg_cuda_enter(module->device);
-    if (error == cudaSuccess)
-        error = cudaEventQuery(module->ended);
+    const swg_status entered = swg_cuda_enter(module->device);
+    if (entered != SWG_OK)
+        return swg_cuda_give_up(module, cudaErrorDeviceUninitialized) ? SWG_PENDING : entered;
+    float milliseconds = 0;
+    const cudaError_t error = query(module, &milliseconds);
     const bool pending = error == cudaErrorNotReady;
-    if (error == cudaSuccess)
-        error = cudaEventElapsedTime(&milliseconds, module->started, module->ended);
     SWG_TRY(swg_cuda_leave(module->device, pending ? cudaSuccess : error, "running the kernel"));
     if (pending)
         return SWG_PENDING;

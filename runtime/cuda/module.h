@@ -16,7 +16,6 @@ struct swg_cuda_kernel {
 struct swg_cuda_wave_thread {
     pthread_t handle;
     bool is_running;
-    cudaError_t error;
     cudaStream_t stream;
     cudaEvent_t may_start;
     struct swg_launch_request request;
@@ -42,7 +41,8 @@ struct swg_cuda_module {
     struct swg_cuda_kernel kernel;
     cudaEvent_t started;
     cudaEvent_t ended;
-    void *host_flags; /* with unified addressing, the device uses the same pointer */
+    void *host_flags;    /* with unified addressing, the device uses the same pointer */
+    cudaError_t setback; /* why the host gave up on the latest run; the poll reports it once the kernel has returned */
     struct swg_cuda_waves waves;
 };
 
@@ -51,6 +51,10 @@ cudaError_t swg_cuda_find_kernel(const struct swg_cuda_module *module, const cha
                                  struct swg_cuda_kernel *kernel);
 /* Starts the clock and launches swg_kernel. */
 cudaError_t swg_cuda_begin(const struct swg_cuda_module *module, const struct swg_launch_request *request);
+/* Stops the clock behind all that was launched. If that, or the launching, has failed, gives up on the run. */
+void swg_cuda_end(struct swg_cuda_module *module, cudaError_t launched, cudaStream_t stream);
+/* Tells the kernel to stop. False if the run was given up already. */
+bool swg_cuda_give_up(struct swg_cuda_module *module, cudaError_t cause);
 
 /* waves.c */
 swg_status swg_cuda_waves_load(struct swg_cuda_module *module, const struct swg_wave_layout *layout);
@@ -59,8 +63,8 @@ cudaError_t swg_cuda_waves_start(struct swg_cuda_module *module, const struct sw
 
 /* wave_thread.c */
 cudaError_t swg_cuda_wave_thread_start(struct swg_cuda_module *module, const struct swg_launch_request *request);
-/* cudaErrorNotReady while the thread launches waves; cudaSuccess if there is none. Makes no call of CUDA. */
-cudaError_t swg_cuda_wave_thread_poll(struct swg_cuda_wave_thread *thread);
+/* Whether the thread still launches waves. Makes no call of CUDA. */
+bool swg_cuda_wave_thread_is_running(struct swg_cuda_wave_thread *thread);
 
 /* wave_graph.c */
 cudaError_t swg_cuda_wave_graph_build(struct swg_cuda_waves *waves, const uint32_t *blocks, cudaStream_t upload_on);

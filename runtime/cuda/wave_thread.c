@@ -64,13 +64,16 @@ static cudaError_t launch_waves(const struct swg_cuda_module *module) {
     bool goes_on = true;
     for (uint64_t wave = 1; goes_on; wave++)
         SWG_CUDA_TRY(launch_wave(module, wave, &goes_on));
-    return cudaEventRecord(module->ended, module->waves.thread.stream);
+    return cudaSuccess;
 }
 
 static void *thread_main(void *loaded) {
     struct swg_cuda_module *module = loaded;
-    swg_cuda_enter(module->device);
-    module->waves.thread.error = launch_waves(module);
+    if (swg_cuda_enter(module->device) != SWG_OK) {
+        (void)swg_cuda_give_up(module, cudaErrorDeviceUninitialized);
+        return NULL;
+    }
+    swg_cuda_end(module, launch_waves(module), module->waves.thread.stream);
     (void)swg_cuda_leave(module->device, cudaSuccess, NULL);
     return NULL;
 }
@@ -86,9 +89,7 @@ cudaError_t swg_cuda_wave_thread_start(struct swg_cuda_module *module, const str
     return thread->is_running ? cudaSuccess : cudaErrorOperatingSystem;
 }
 
-cudaError_t swg_cuda_wave_thread_poll(struct swg_cuda_wave_thread *thread) {
-    if (thread->is_running && pthread_tryjoin_np(thread->handle, NULL) == EBUSY)
-        return cudaErrorNotReady;
-    thread->is_running = false;
-    return thread->error;
+bool swg_cuda_wave_thread_is_running(struct swg_cuda_wave_thread *thread) {
+    thread->is_running = thread->is_running && pthread_tryjoin_np(thread->handle, NULL) == EBUSY;
+    return thread->is_running;
 }

@@ -22,7 +22,7 @@ static cudaError_t load(struct swg_cuda_module *module) {
 
 swg_status swg_cuda_waves_load(struct swg_cuda_module *module, const struct swg_wave_layout *layout) {
     module->waves.layout = *layout;
-    swg_cuda_enter(module->device);
+    SWG_TRY(swg_cuda_enter(module->device));
     return swg_cuda_leave(module->device, load(module), "loading the kernels");
 }
 
@@ -57,9 +57,10 @@ cudaError_t swg_cuda_waves_start(struct swg_cuda_module *module, const struct sw
         return swg_cuda_wave_thread_start(module, request);
     SWG_CUDA_TRY(swg_cuda_begin(module, request));
     /* A kernel counts as running until all that it launched has ended. */
-    SWG_CUDA_TRY(
+    const cudaError_t launched =
         waves->layout.driver == SWG_WAVES_BY_GRAPH
             ? cudaGraphLaunch(waves->executable, request->stream)
-            : cudaLaunchKernel(waves->next_wave.handle, (dim3){1, 1, 1}, (dim3){32, 1, 1}, NULL, 0, request->stream));
-    return cudaEventRecord(module->ended, request->stream);
+            : cudaLaunchKernel(waves->next_wave.handle, (dim3){1, 1, 1}, (dim3){32, 1, 1}, NULL, 0, request->stream);
+    swg_cuda_end(module, launched, request->stream);
+    return cudaSuccess;
 }
