@@ -126,7 +126,7 @@ $(OUT)/swingle $(BUNDLE)/swingle: $(COMMAND_OBJECTS) $(OUT)/obj/runtime.a
 	@mkdir -p $(@D)
 	$(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ $(LIBS) -o $@
 
-$(OUT)/swingle-tests $(BUNDLE)/swingle-tests: $(TEST_OBJECTS) $(OUT)/obj/runtime.a
+$(OUT)/swingle-tests $(BUNDLE)/swingle-tests: $(TEST_OBJECTS) $(OUT)/obj/fallible-runtime.a
 	@mkdir -p $(@D)
 	$(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ -lcriterion $(LIBS) -o $@
 

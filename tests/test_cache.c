@@ -2,11 +2,16 @@
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
+#include <linux/capability.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "runtime/cache.h"
 #include "tests/support/harness.h"
 
 static char folder[PATH_MAX / 2];
@@ -108,7 +113,7 @@ Test(cache, a_damaged_entry_is_replaced) {
     cr_expect(!is_cached(original));
     cr_assert(truncate(entry, facts.st_size / 2) == 0);
     cr_expect(!is_cached(original));
-    cr_assert(truncate(entry, 0) == 0);
+    cr_assert(remove(entry) == 0 && mkfifo(entry, 0600) == 0); /* which reads as empty, if it does not block */
     cr_expect(!is_cached(original));
     cr_expect(is_cached(original));
 }
@@ -119,6 +124,56 @@ Test(cache, programs_run_when_it_cannot_be_written) {
     cr_assert(obstacle && fclose(obstacle) == 0);
     cr_expect(!is_cached(original));
     cr_expect(!is_cached(original));
+}
+
+/* Makes permissions hold for this thread even if it is root's. */
+static void set_override_of_permissions(bool wanted) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+    cr_assert(syscall(SYS_capget, &header, sets) == 0);
+    sets[0].effective = wanted ? sets[0].permitted : sets[0].effective & ~CAP_TO_MASK(CAP_DAC_OVERRIDE);
+    cr_assert(syscall(SYS_capset, &header, sets) == 0);
+}
+
+Test(cache, one_that_is_read_only_still_serves) {
+    cr_expect(!is_cached(original));
+    cr_assert(chmod(only_entry("swingle/*"), 0400) == 0 && chmod(in_folder("swingle"), 0500) == 0);
+    set_override_of_permissions(false);
+    cr_expect(is_cached(original));
+    cr_expect(!is_cached((struct digits){9, 2, 3}));
+    cr_expect(access(only_entry("swingle/*"), R_OK) == 0);
+    set_override_of_permissions(true);
+    cr_assert(chmod(in_folder("swingle"), 0700) == 0);
+}
+
+/* Stores an image full of `letter` again and again. Each load between must find one whole image, of either writer. */
+static bool store_and_load(char letter) {
+    enum { ROUNDS = 100, BYTES_PER_LETTER = 2000 };
+    const struct swg_cache_key key = {1, 2};
+    bool is_whole = true;
+    for (int round = 0; round < ROUNDS && is_whole; round++) {
+        struct swg_binary stored = {.bytes = (size_t)letter * BYTES_PER_LETTER, .registers = (uint32_t)letter};
+        stored.image = memset(malloc(stored.bytes), letter, stored.bytes);
+        swg_cache_store(key, &stored);
+        struct swg_binary loaded = {0};
+        is_whole = swg_cache_load(key, &loaded) && loaded.bytes == (size_t)loaded.registers * BYTES_PER_LETTER;
+        for (size_t i = 0; is_whole && i < loaded.bytes; i++)
+            is_whole = ((const uint8_t *)loaded.image)[i] == loaded.registers;
+        free(stored.image);
+        free(loaded.image);
+    }
+    return is_whole;
+}
+
+Test(cache, two_processes_write_one_entry_at_once) {
+    const pid_t child = fork();
+    cr_assert(child >= 0);
+    if (child == 0)
+        _exit(store_and_load('a') ? 0 : 1);
+    cr_expect(store_and_load('b'), "a load found no whole entry");
+    int status = 0;
+    cr_expect(waitpid(child, &status, 0) == child && status == 0, "the other process found no whole entry");
+    cr_expect(access(only_entry("swingle/*"), R_OK) == 0);
 }
 
 Test(cache, lies_in_the_home_folder_by_default) {

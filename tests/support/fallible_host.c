@@ -1,0 +1,134 @@
+/* Stand-ins for the library's calls of libc and libstdc++. One that gives something back does so even as it fails. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/support/fallible.h"
+
+static bool fails(const char *call, int cause) {
+    const bool strikes = fault_strikes(call);
+    if (strikes)
+        errno = cause;
+    return strikes;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): types and lists
+/* `resource` is what the call has taken, or 0; it may use `result`. */
+#define TAKES(type, name, parameters, arguments, cause, failure, resource)                                             \
+    type fallible_##name parameters {                                                                                  \
+        if (fails(#name, cause))                                                                                       \
+            return failure;                                                                                            \
+        type result = name arguments;                                                                                  \
+        ledger_add(#name, (uintptr_t)(resource));                                                                      \
+        return result;                                                                                                 \
+    }
+#define CALLS(type, name, parameters, arguments, cause, failure)                                                       \
+    TAKES(type, name, parameters, arguments, cause, failure, 0)
+#define GIVES_BACK(name, parameters, arguments, cause, resource)                                                       \
+    int fallible_##name parameters {                                                                                   \
+        ledger_remove((uintptr_t)(resource));                                                                          \
+        const int result = name arguments;                                                                             \
+        return fails(#name, cause) ? -1 : result;                                                                      \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* ---- Memory ---- */
+
+TAKES(void *, malloc, (size_t bytes), (bytes), ENOMEM, NULL, result)
+TAKES(void *, calloc, (size_t count, size_t bytes), (count, bytes), ENOMEM, NULL, result)
+TAKES(char *, strdup, (const char *text), (text), ENOMEM, NULL, result)
+TAKES(int, posix_memalign, (void **memory, size_t alignment, size_t bytes), (memory, alignment, bytes), ENOMEM, ENOMEM,
+      result == 0 ? *memory : NULL)
+TAKES(void *, mmap, (void *at, size_t bytes, int access, int flags, int file, off_t offset),
+      (at, bytes, access, flags, file, offset), ENOMEM, MAP_FAILED, result == MAP_FAILED ? NULL : result)
+CALLS(int, mprotect, (void *at, size_t bytes, int access), (at, bytes, access), ENOMEM, -1)
+GIVES_BACK(munmap, (void *at, size_t bytes), (at, bytes), ENOMEM, at)
+
+void *fallible_realloc(void *memory, size_t bytes) {
+    if (fails("realloc", ENOMEM))
+        return NULL;
+    ledger_remove((uintptr_t)memory);
+    void *moved = realloc(memory, bytes);
+    ledger_add("realloc", (uintptr_t)moved);
+    return moved;
+}
+
+void fallible_free(void *memory) {
+    ledger_remove((uintptr_t)memory);
+    free(memory);
+}
+
+/* std::__throw_bad_alloc, and operator new without and with an alignment. Only containers call them. */
+_Noreturn void _ZSt17__throw_bad_allocv(void);
+void *_Znwm(size_t bytes);
+void *_ZnwmSt11align_val_t(size_t bytes, size_t alignment);
+CALLS(void *, _Znwm, (size_t bytes), (bytes), ENOMEM, (_ZSt17__throw_bad_allocv(), NULL))
+CALLS(void *, _ZnwmSt11align_val_t, (size_t bytes, size_t alignment), (bytes, alignment), ENOMEM,
+      (_ZSt17__throw_bad_allocv(), NULL))
+
+/* ---- Files. In the ledger, a descriptor is its number plus 1. ---- */
+
+TAKES(int, open, (const char *path, int flags, mode_t mode), (path, flags, mode), EMFILE, -1, result + 1)
+TAKES(int, mkostemp, (char *pattern, int flags), (pattern, flags), EROFS, -1, result + 1)
+GIVES_BACK(close, (int file), (file), EIO, file + 1)
+CALLS(ssize_t, read, (int file, void *to, size_t bytes), (file, to, bytes), EIO, -1)
+CALLS(ssize_t, write, (int file, const void *from, size_t bytes), (file, from, bytes), ENOSPC, -1)
+CALLS(int, stat, (const char *path, struct stat *facts), (path, facts), ENOMEM, -1)
+CALLS(int, fstat, (int file, struct stat *facts), (file, facts), ENOMEM, -1)
+CALLS(int, mkdir, (const char *path, mode_t mode), (path, mode), ENOSPC, -1)
+CALLS(char *, mkdtemp, (char *pattern), (pattern), ENOSPC, NULL)
+CALLS(int, fsync, (int file), (file), ENOSPC, -1)
+CALLS(int, fflush, (FILE * file), (file), ENOSPC, EOF)
+CALLS(char *, realpath, (const char *path, char *resolved), (path, resolved), ENOMEM, NULL)
+CALLS(int, rename, (const char *from, const char *to), (from, to), ENOSPC, -1)
+
+TAKES(FILE *, fopen, (const char *path, const char *mode), (path, mode), EMFILE, NULL, result)
+TAKES(FILE *, fmemopen, (void *text, size_t bytes, const char *mode), (text, bytes, mode), ENOMEM, NULL, result)
+TAKES(FILE *, fopencookie, (void *cookie, const char *mode, cookie_io_functions_t functions), (cookie, mode, functions),
+      ENOMEM, NULL, result)
+GIVES_BACK(fclose, (FILE * file), (file), EIO, file)
+
+/* ---- Threads, processes and libraries ---- */
+
+TAKES(int, pthread_create, (pthread_t * thread, const pthread_attr_t *attributes, void *(*body)(void *), void *input),
+      (thread, attributes, body, input), EAGAIN, EAGAIN, result == 0 ? *thread : 0)
+
+int fallible_pthread_tryjoin_np(pthread_t thread, void **output) {
+    const int error = pthread_tryjoin_np(thread, output);
+    if (error == 0)
+        ledger_remove((uintptr_t)thread);
+    return error;
+}
+
+typedef posix_spawn_file_actions_t spawn_actions;
+TAKES(int, posix_spawn_file_actions_init, (spawn_actions * actions), (actions), ENOMEM, ENOMEM, actions)
+GIVES_BACK(posix_spawn_file_actions_destroy, (spawn_actions * actions), (actions), EINVAL, actions)
+CALLS(int, posix_spawn_file_actions_addchdir_np, (spawn_actions * actions, const char *path), (actions, path), ENOMEM,
+      ENOMEM)
+CALLS(int, posix_spawn_file_actions_addopen,
+      (spawn_actions * actions, int file, const char *path, int flags, mode_t mode), (actions, file, path, flags, mode),
+      ENOMEM, ENOMEM)
+CALLS(int, posix_spawn_file_actions_adddup2, (spawn_actions * actions, int from, int to), (actions, from, to), ENOMEM,
+      ENOMEM)
+TAKES(int, posix_spawn,
+      (pid_t * child, const char *path, const spawn_actions *actions, const posix_spawnattr_t *attributes,
+       char *const *words, char *const *variables),
+      (child, path, actions, attributes, words, variables), EAGAIN, EAGAIN, result == 0 ? *child : 0)
+GIVES_BACK(waitpid, (pid_t child, int *status, int flags), (child, status, flags), ECHILD, child)
+
+/* The toolkit's libraries, which are opened lazily, are meant to stay. */
+TAKES(void *, dlopen, (const char *path, int flags), (path, flags), ENOMEM, NULL, flags &RTLD_NOW ? result : NULL)
+GIVES_BACK(dlclose, (void *library), (library), EINVAL, library)
+
+void *fallible_dlsym(void *library, const char *name) {
+    return fault_strikes("dlsym") ? NULL : stand_in_for(name, dlsym(library, name));
+}
