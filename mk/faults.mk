@@ -14,6 +14,7 @@ $(OUT)/obj/fallible-runtime.a: $(OUT)/obj/runtime.a $(STAND_INS)
 # Every suite but those that compile many programs to try the device code, and so add little host code to the rest.
 ASAN_LEAVES_OUT := architectures|conformance|examples|failures|joins|matmul|mutation|nw|order|patterns|poisson|team
 
+# UBSan's checks make GCC warn of paths that cannot be taken.
 test-asan: prepare
-	SWINGLE_TEST_BACKEND=cpu SWINGLE_TEST_EXHAUSTIVE=0 $(MAKE) test SANITIZE=address,undefined \
+	SWINGLE_TEST_BACKEND=cpu SWINGLE_TEST_EXHAUSTIVE=0 $(MAKE) test SANITIZE=address,undefined WERROR=0 \
 	    TEST_FILTER='!($(ASAN_LEAVES_OUT))/*'
