@@ -82,13 +82,14 @@ Test(results, spells_out_what_is_not_printable) {
 }
 
 Test(results, reads_what_bench_writes) {
-    const struct command_output output =
-        command_run("bench delay-none tasks=64 --backend cpu --policy steal,cublas --blocks 1,2 --repeats 2 --json");
+    const struct command_output output = command_run(
+        "bench delay-none tasks=64 --backend cpu --policy steal,cublas --blocks 1,2 --repeats 2 --slice 10 --json");
     cr_assert(parse(output.out, strlen(output.out)), "%s; %s", problem.text, output.err);
     cr_assert_eq(file.record_count, 4);
     const struct record *record = &file.records[2];
     cr_expect(record->state == RECORD_TIMED && record->emulated && record->sample_count == 2);
     cr_expect(record->blocks == 2 && record->workers == 2 * file.records->workers && record->workers > 0);
     cr_expect(record->rate > 0 && record->tunables.count > 0 && settings_find(&record->params, "tasks")->number == 64);
+    cr_expect_eq(record->slice_seconds, 10);
     cr_expect(file.records[3].state == RECORD_NOT_APPLICABLE && *file.records[3].remark);
 }

@@ -1,11 +1,12 @@
 #include "bench/report/chart.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/results/groups.h"
-#include "bench/results/samples.h"
 #include "bench/results/text.h"
+#include "procedures/quantile.h"
 
 enum { MOST_NOTE_CHARACTERS = 200 };
 
@@ -90,8 +91,8 @@ static struct point point_of(const struct builder *builder, const struct record 
         x = has_workers(plan->records) ? workers_of(record, plan->records) : (double)record->blocks;
     else if (plan->swept)
         x = settings_find(&record->params, plan->swept)->number;
-    const double quick = samples_quantile(record->samples, record->sample_count, 0.25);
-    const double slow = samples_quantile(record->samples, record->sample_count, 0.75);
+    const double quick = quantile_of_sorted(record->samples, record->sample_count, 0.25);
+    const double slow = quantile_of_sorted(record->samples, record->sample_count, 0.75);
     if (!builder->rate_unit)
         return (struct point){x, record->seconds, quick, slow};
     if (quick == 0)
@@ -101,7 +102,9 @@ static struct point point_of(const struct builder *builder, const struct record 
 }
 
 static int x_order(const void *left, const void *right) {
-    return samples_order(&((const struct point *)left)->x, &((const struct point *)right)->x);
+    const struct point *a = left;
+    const struct point *b = right;
+    return (a->x > b->x) - (a->x < b->x);
 }
 
 /* Where along the x axis a record would have been: "32" in "width=32". */

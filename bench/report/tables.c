@@ -4,16 +4,16 @@
 #include <inttypes.h>
 
 #include "bench/results/groups.h"
-#include "bench/results/samples.h"
 #include "bench/results/text.h"
+#include "procedures/quantile.h"
 
 struct table {
     FILE *stream;
     const struct page *page;
     struct pool *pool;
     json_t *varied_tunables;
-    bool has_blocks, has_metg; /* columns that only some sweeps need */
-    bool has_failure;          /* so far */
+    bool has_blocks, has_metg, has_profile; /* columns that only some sweeps need */
+    bool has_failure;                       /* so far */
 };
 
 static void write_cell(const struct table *table, const char *class, const char *text) {
@@ -24,21 +24,37 @@ static void write_number(const struct table *table, bool known, const char *text
     write_cell(table, "number", known ? text : "–");
 }
 
-static int figure_columns(const struct table *table) { return 5 + (table->has_metg ? 2 : 0); }
+static int figure_columns(const struct table *table) {
+    return 5 + (table->has_metg ? 2 : 0) + (table->has_profile ? 5 : 0);
+}
+
+static void write_share(const struct table *table, double part, double whole) {
+    write_number(table, whole > 0, pool_format(table->pool, "%.1f%%", whole > 0 ? 100 * part / whole : 0));
+}
+
+static void write_profile(const struct table *table, const struct record_profile *profile) {
+    const double seconds = profile_seconds(profile);
+    write_share(table, profile->busy_seconds, seconds);
+    write_share(table, profile->scheduling_seconds, seconds);
+    write_share(table, profile->idle_seconds, seconds);
+    write_share(table, profile->lane_use, seconds > 0);
+    write_number(table, seconds > 0, pool_format(table->pool, "%.2f", profile->imbalance));
+}
 
 static void write_figures(const struct table *table, const struct record *record) {
     struct pool *pool = table->pool;
-    const double range = samples_quantile(record->samples, record->sample_count, 0.75) -
-                         samples_quantile(record->samples, record->sample_count, 0.25);
+    const double range = quantile_of_sorted(record->samples, record->sample_count, 0.75) -
+                         quantile_of_sorted(record->samples, record->sample_count, 0.25);
     write_number(table, true, quantity(pool, record->seconds, "s"));
-    write_number(table, record->sample_count > 1 && record->seconds > 0,
-                 pool_format(pool, "%.1f%%", record->seconds > 0 ? 100 * range / record->seconds : 0));
+    write_share(table, range, record->sample_count > 1 ? record->seconds : 0);
     write_number(table, true, pool_format(pool, "%zu", record->sample_count));
     write_number(table, record->rate > 0, quantity(pool, record->rate, record->rate_unit));
     if (table->has_metg) {
         write_number(table, record->metg.status, quantity(pool, record->metg.granularity, "s"));
-        write_number(table, record->metg.status, pool_format(pool, "%.1f%%", 100 * record->metg.efficiency));
+        write_share(table, record->metg.efficiency, record->metg.status != NULL);
     }
+    if (table->has_profile)
+        write_profile(table, &record->profile);
     write_cell(table, "text",
                pool_format(pool, "%s%s%s%s", record->verified, *record->remark ? ": " : "", record->remark,
                            record->emulated ? " (emulated)" : ""));
@@ -63,6 +79,31 @@ static void write_row(struct table *table, const struct record *record) {
     fputs("</tr>\n", table->stream);
 }
 
+static void write_headings(const struct table *table) {
+    const struct {
+        const char *name;
+        bool shown;
+    } numbers[] = {
+        {"blocks", table->has_blocks},
+        {"median", true},
+        {"spread", true},
+        {"samples", true},
+        {"rate", true},
+        {"granularity", table->has_metg},
+        {"efficiency", table->has_metg},
+        {"busy", table->has_profile},
+        {"scheduling", table->has_profile},
+        {"idle", table->has_profile},
+        {"lane use", table->has_profile},
+        {"imbalance", table->has_profile},
+    };
+    fputs("<table>\n<thead><tr><th>policy</th>", table->stream);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (numbers[i].shown)
+            fprintf(table->stream, "<th class=\"number\">%s</th>", numbers[i].name);
+    fputs("<th>verified</th></tr></thead>\n", table->stream);
+}
+
 static const char *by_file_and_case(struct pool *pool, const struct record *record, const void *context) {
     return pool_format(pool, "%p\n%s", (const void *)record->file, by_case(pool, record, context));
 }
@@ -74,12 +115,9 @@ void page_write_results(FILE *stream, const struct page *page, struct pool *pool
     for (size_t i = 0; i < records.count; i++) {
         table.has_blocks |= records.all[i]->blocks > 0;
         table.has_metg |= records.all[i]->file->has_metg;
+        table.has_profile |= profile_seconds(&records.all[i]->profile) > 0;
     }
-    fprintf(stream,
-            "<table>\n<thead><tr><th>policy</th>%s<th class=\"number\">median</th><th class=\"number\">spread</th>"
-            "<th class=\"number\">samples</th><th class=\"number\">rate</th>%s<th>verified</th></tr></thead>\n",
-            table.has_blocks ? "<th class=\"number\">blocks</th>" : "",
-            table.has_metg ? "<th class=\"number\">granularity</th><th class=\"number\">efficiency</th>" : "");
+    write_headings(&table);
     const struct groups cases = group_by(pool, records, by_file_and_case, NULL);
     for (const struct records *one = cases.all; one < cases.all + cases.count; one++) {
         fprintf(stream, "<tbody>\n<tr><th colspan=\"%d\">%s", 1 + table.has_blocks + figure_columns(&table),

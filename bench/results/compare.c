@@ -74,6 +74,8 @@ static void check_pair(const struct record *old, const struct record *new, json_
         warn_once(warnings, "the old times are emulated, and say nothing about a GPU");
     if (new->emulated)
         warn_once(warnings, "the new times are emulated, and say nothing about a GPU");
+    if (old->state == RECORD_TIMED && new->state == RECORD_TIMED && old->slice_seconds != new->slice_seconds)
+        warn_once(warnings, "the sides differ in --slice");
     if (old->file->seed != new->file->seed)
         warn_once(warnings, pool_format(pool, "the seeds differ, so the input may: old is %" PRIu64 ", new is %" PRIu64,
                                         old->file->seed, new->file->seed));

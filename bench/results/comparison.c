@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "bench/results/groups.h"
-#include "bench/results/samples.h"
+#include "procedures/quantile.h"
 
 /* The quartiles of fewer samples say too little, so their whole range counts. */
 enum { LEAST_FOR_QUARTILES = 5 };
@@ -36,10 +36,9 @@ static struct side side_of(struct pool *pool, struct records runs) {
     for (size_t i = 0; i < runs.count; i++)
         for (size_t j = 0; j < runs.all[i]->sample_count; j++)
             samples[side.sample_count++] = runs.all[i]->samples[j];
-    samples_sort(samples, count);
-    side.seconds = samples_quantile(samples, count, 0.5);
+    side.seconds = median_of(samples, count);
     const double tail = count < LEAST_FOR_QUARTILES ? 0 : 0.25;
-    const double width = samples_quantile(samples, count, 1 - tail) - samples_quantile(samples, count, tail);
+    const double width = quantile_of_sorted(samples, count, 1 - tail) - quantile_of_sorted(samples, count, tail);
     side.scatter = side.seconds > 0 ? width / side.seconds : 0;
     return side;
 }

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "bench/results/document.h"
-#include "bench/results/samples.h"
 #include "bench/results/text.h"
+#include "procedures/quantile.h"
 
 /* No measurement lies outside these, and ratios and plots of what lies inside stay finite. */
 static const double least_figure = 1e-30, most_figure = 1e30;
@@ -122,10 +122,17 @@ static void read_times(struct reader *reader, const json_t *result, struct recor
     record->samples[0] = figure_field(reader, result, "seconds");
     for (size_t i = 0; i < count; i++)
         record->samples[i] = figure_of(reader, json_array_get(samples, i), "samples");
-    samples_sort(record->samples, record->sample_count);
-    record->seconds = samples_quantile(record->samples, record->sample_count, 0.5);
+    record->seconds = median_of(record->samples, record->sample_count);
     record->rate = figure_field(reader, result, "rate");
     record->workers = count_field(reader, typed_field(reader, result, "counters", JSON_OBJECT), "workers");
+    record->slice_seconds = figure_field(reader, typed_field(reader, result, "slices", JSON_OBJECT), "budget_seconds");
+
+    const json_t *profile = typed_field(reader, result, "profile", JSON_OBJECT);
+    record->profile = (struct record_profile){.busy_seconds = figure_field(reader, profile, "busy_seconds"),
+                                              .scheduling_seconds = figure_field(reader, profile, "scheduling_seconds"),
+                                              .idle_seconds = figure_field(reader, profile, "idle_seconds"),
+                                              .lane_use = figure_field(reader, profile, "lane_use"),
+                                              .imbalance = figure_field(reader, profile, "imbalance")};
 
     const json_t *metg = typed_field(reader, result, "metg", JSON_OBJECT);
     if (metg)

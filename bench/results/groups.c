@@ -110,5 +110,5 @@ const char *contender_label(struct pool *pool, const struct record *record, cons
         if (json_is_true(json_object_get(varied, tunable_key(pool, record, tunable))) ||
             was_given(pool, record, tunable))
             label = pool_format(pool, "%s %s=%s", label, tunable->name, tunable->value);
-    return label;
+    return record->slice_seconds > 0 ? pool_format(pool, "%s --slice %g", label, record->slice_seconds) : label;
 }

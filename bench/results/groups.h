@@ -31,7 +31,7 @@ const char *case_label(struct pool *pool, const struct record *record);
  * releases it. */
 json_t *varied_tunables(struct pool *pool, struct records records);
 const char *tunable_key(struct pool *pool, const struct record *record, const struct assignment *tunable);
-/* "steal patience=0", with those tunables and the ones that the command line set. */
+/* "steal patience=0", with those tunables and the ones that the command line set; and any --slice. */
 const char *contender_label(struct pool *pool, const struct record *record, const json_t *varied);
 
 #endif

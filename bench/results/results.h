@@ -31,6 +31,16 @@ struct record_metg {
     double peak_rate, granularity, efficiency;
 };
 
+/* From --counters. */
+struct record_profile {
+    double busy_seconds, scheduling_seconds, idle_seconds;
+    double lane_use, imbalance;
+};
+
+static inline double profile_seconds(const struct record_profile *profile) {
+    return profile->busy_seconds + profile->scheduling_seconds + profile->idle_seconds;
+}
+
 /* One result. A number that the file lacks is 0. */
 struct record {
     const struct results_file *file;
@@ -48,7 +58,9 @@ struct record {
     double rate;
     const char *rate_unit;
     uint64_t workers;
+    double slice_seconds; /* of --slice */
     struct record_metg metg;
+    struct record_profile profile;
 };
 
 struct results_file {
