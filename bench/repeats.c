@@ -8,7 +8,7 @@ struct repeat_rule repeats_exactly(size_t count) {
 
 struct repeat_rule repeats_rule(const struct options *options, bool emulated) {
     static const struct repeat_rule on_gpu = {
-        .least = 5, .convincing = 10, .most = 100, .small_spread = 0.02, .budget_seconds = 5, .patience_seconds = 0.5};
+        .least = 5, .convincing = 10, .most = 100, .small_spread = 0.02, .budget_seconds = 5, .patience_seconds = 0.25};
     /* An emulated time says little, so it gets less. */
     static const struct repeat_rule on_cpu = {
         .least = 3, .convincing = 3, .most = 10, .small_spread = 0.05, .budget_seconds = 1, .patience_seconds = 0.1};

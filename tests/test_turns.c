@@ -23,7 +23,7 @@ static size_t repeats_on_a_gpu(double seconds, double noise, double host_seconds
 Test(turns, repeats_go_on_until_the_spread_is_small_or_a_limit_is_hit) {
     cr_expect(repeats_on_a_gpu(1e-3, 0.001, 1e-3) == 10);
     cr_expect(repeats_on_a_gpu(1e-3, 0.1, 1e-3) == 100);
-    cr_expect(repeats_on_a_gpu(1e-3, 0.1, 0.021) == 24);
+    cr_expect(repeats_on_a_gpu(1e-3, 0.1, 0.021) == 12);
     cr_expect(repeats_on_a_gpu(1e-3, 0.1, 3) == 5, "slow checks");
     cr_expect(repeats_on_a_gpu(2, 0, 2) == 2);
     cr_expect(repeats_on_a_gpu(50, 0, 50) == 1);
