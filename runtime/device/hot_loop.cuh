@@ -21,8 +21,8 @@ struct HotLoop {
                 run_task<P>(context, totals, batch.payload);
             reconverge();
             worker.activity().turn_to(SWG_DOING_SCHEDULING);
-            if constexpr (keeps_next<P>) // shuffles, unlike a vote, vanish if the procedure never spawns itself
-                next = {shuffle(next.payload, 0), shuffle(next.count, 0)};
+            if constexpr (keeps_next<P>) // a shuffle, unlike a vote, vanishes if the procedure never spawns itself
+                next.count = shuffle(next.count, 0);
             if (!turn.goes_on(worker, queue_of<P>, warp, next.count))
                 return put_down(context, next);
             batch = pop(next);
@@ -41,7 +41,7 @@ private:
         const Deque deque = worker.deque(queue_of<P>);
         const u32 count = batch_of<P> == 1 ? 1 : least(turn.size, batch_of<P>);
         const Quad *slot = deque.slot(turn.size - count + least(team(), count - 1));
-        const Batch batch{count, next.count == 0 ? load_payload<P>(slot) : next.payload};
+        const Batch batch{count, next.count == 0 ? load_payload<P>(slot) : shuffle(next.payload, 0)};
         turn.pop(deque, count);
         worker.activity().template begin_tasks<P>(slot, count);
         return batch;
