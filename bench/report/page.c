@@ -41,9 +41,9 @@ static const char head[] =
 static const struct {
     const char *id, *heading, *explanation;
 } topics[] = {
-    [TOPIC_RATE] =
-        {"rate", "Rate by policy",
-         "The work that the tasks counted, over the median time. Whiskers span the quartiles of the samples."},
+    [TOPIC_RATE] = {"rate", "Rate by policy",
+                    "The work that the tasks counted, over the median time. On a bar, whiskers span the quartiles of "
+                    "the samples."},
     [TOPIC_METG] = {"metg", "Efficiency against task size",
                     "METG, the minimum effective task granularity, is the shortest that tasks can be, scheduling "
                     "included, at half of the peak rate. Further left is better."},
