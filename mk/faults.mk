@@ -11,10 +11,11 @@ $(OUT)/obj/fallible-runtime.a: $(OUT)/obj/runtime.a $(STAND_INS)
 	    sort -u | sed 's/.*/& fallible_&/' > $@.names
 	objcopy --redefine-syms=$@.names $< $@
 
-# Every suite but those that compile many programs to try the device code, and so add little host code to the rest.
-ASAN_LEAVES_OUT := architectures|conformance|examples|failures|joins|matmul|mutation|nw|order|patterns|poisson|team
+# Every test but those that spend their time in device code, and so add little host code to the rest.
+ASAN_LEAVES_OUT := @(answers|architectures|conformance|examples|failures|joins|matmul|mutation|nw|order|patterns)/* \
+    @(poisson|soak|team)/* api/a_range_needs_no_room* pauses/keep_the_dependencies* policy_plugins/check_names_a_lost*
 
 # UBSan's checks make GCC warn of paths that cannot be taken.
 test-asan: prepare
 	SWINGLE_TEST_BACKEND=cpu SWINGLE_TEST_EXHAUSTIVE=0 $(MAKE) test SANITIZE=address,undefined WERROR=0 \
-	    TEST_FILTER='!($(ASAN_LEAVES_OUT))/*'
+	    TEST_FILTER='!($(subst $() ,|,$(strip $(ASAN_LEAVES_OUT))))'

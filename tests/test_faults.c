@@ -195,21 +195,23 @@ Test(faults, in_the_life_of_a_program) {
     fallible_watch(plan);
     persist_exhaust("a runtime", use_a_runtime);
     exhaust_program("a policy", run_items, (struct harness_spec){ITEMS_AND_BRANCHES});
-    for (size_t i = 0; harness_wave_baseline(i); i++)
+    /* The last baseline, cdp, takes long to compile and differs from graph in one call. */
+    for (size_t i = 0; harness_wave_baseline(i) && (i < 2 || harness_exhaustive()); i++)
         exhaust_program(harness_wave_baseline(i), run_items,
                         (struct harness_spec){ITEMS_AND_BRANCHES, .policy = harness_wave_baseline(i)});
     exhaust_program("a service", run_a_service,
                     (struct harness_spec){.file = "tests/device/echo.cu",
                                           .procedures = NAMES("Echo<1, 7, 5>", "Echo<32, 256, 3>"),
                                           .service_capacity = 32});
-    if (harness_on_gpu() || harness_exhaustive())
+    if (harness_exhaustive())
         exhaust_program("a trace", run_traced, (struct harness_spec){ITEMS_AND_BRANCHES});
-    if (harness_on_gpu()) { /* where counting the joins that are left takes a call */
+    if (harness_on_gpu() && harness_exhaustive()) { /* only there can counting the joins that are left fail */
         exhaust_program("joins", run_empty,
                         (struct harness_spec){.file = "tests/device/dependencies.cu",
                                               .procedures = NAMES("Vertex<0>", "Vertex<1>"),
                                               .defines = NAMES("EVEN_WIDTH=1", "ODD_WIDTH=32")});
-    } else {
+    }
+    if (!harness_on_gpu()) {
         plan.broken = "dlopen";
         fallible_watch(plan);
         exhaust_program("a cache that cannot be executed", load_only, (struct harness_spec){ITEMS_AND_BRANCHES});

@@ -79,7 +79,7 @@ static struct path *current_path(void) {
     return &paths[path_count++];
 }
 
-static bool is_due(const char *call) {
+static bool is_due(const char *call, bool is_harmless) {
     struct path *path = armed_step && !struck ? current_path() : NULL;
     if (path == NULL)
         return false;
@@ -88,18 +88,21 @@ static bool is_due(const char *call) {
     if (path->visits++ != path->failures || path->failures == turns)
         return false;
     path->failures++;
-    struck = call;
+    struck = is_harmless ? NULL : call;
     return true;
 }
 
-bool fault_strikes(const char *call) {
+static bool strikes(const char *call, bool is_harmless) {
     if (!faults_are_watched())
         return false;
     pthread_mutex_lock(&lock);
-    const bool strikes = is_due(call);
+    const bool due = is_due(call, is_harmless);
     pthread_mutex_unlock(&lock);
-    return strikes;
+    return due;
 }
+
+bool fault_strikes(const char *call) { return strikes(call, false); }
+bool harmless_fault_strikes(const char *call) { return strikes(call, true); }
 
 void ledger_add(const char *call, uintptr_t resource) {
     if (!faults_are_watched() || resource == 0)

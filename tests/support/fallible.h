@@ -27,6 +27,9 @@ const char *fallible_next_leak(void);
 
 bool faults_are_watched(void);
 bool fault_strikes(const char *call);
+/* For a call that gives something back. The library must go on as if it had worked, so it is not the attempt's fault.
+ */
+bool harmless_fault_strikes(const char *call);
 /* A resource is a pointer or a handle, and not 0. */
 void ledger_add(const char *call, uintptr_t resource);
 void ledger_remove(uintptr_t resource);

@@ -26,7 +26,7 @@
     {                                                                                                                  \
         ledger_remove((uintptr_t)(resource));                                                                          \
         const __auto_type result = call;                                                                               \
-        return fault_strikes(name) ? failure : result;                                                                 \
+        return harmless_fault_strikes(name) ? failure : result;                                                        \
     }
 
 /* ---- Functions that the library looks up: the driver's, NVRTC's and nvJitLink's ---- */

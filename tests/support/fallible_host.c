@@ -33,12 +33,17 @@ static bool fails(const char *call, int cause) {
     }
 #define CALLS(type, name, parameters, arguments, cause, failure)                                                       \
     TAKES(type, name, parameters, arguments, cause, failure, 0)
-#define GIVES_BACK(name, parameters, arguments, cause, resource)                                                       \
+#define GIVES_BACK(name, parameters, arguments, fails_too, resource)                                                   \
     int fallible_##name parameters {                                                                                   \
         ledger_remove((uintptr_t)(resource));                                                                          \
         const int result = name arguments;                                                                             \
-        return fails(#name, cause) ? -1 : result;                                                                      \
+        return (fails_too) ? -1 : result;                                                                              \
     }
+#define DROPS(name, parameters, arguments, resource)                                                                   \
+    GIVES_BACK(name, parameters, arguments, harmless_fault_strikes(#name), resource)
+/* What was written may be lost. */
+#define CLOSES(name, parameters, arguments, resource)                                                                  \
+    GIVES_BACK(name, parameters, arguments, fails(#name, EIO), resource)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* ---- Memory ---- */
@@ -51,7 +56,7 @@ TAKES(int, posix_memalign, (void **memory, size_t alignment, size_t bytes), (mem
 TAKES(void *, mmap, (void *at, size_t bytes, int access, int flags, int file, off_t offset),
       (at, bytes, access, flags, file, offset), ENOMEM, MAP_FAILED, result == MAP_FAILED ? NULL : result)
 CALLS(int, mprotect, (void *at, size_t bytes, int access), (at, bytes, access), ENOMEM, -1)
-GIVES_BACK(munmap, (void *at, size_t bytes), (at, bytes), ENOMEM, at)
+DROPS(munmap, (void *at, size_t bytes), (at, bytes), at)
 
 void *fallible_realloc(void *memory, size_t bytes) {
     if (fails("realloc", ENOMEM))
@@ -79,7 +84,7 @@ CALLS(void *, _ZnwmSt11align_val_t, (size_t bytes, size_t alignment), (bytes, al
 
 TAKES(int, open, (const char *path, int flags, mode_t mode), (path, flags, mode), EMFILE, -1, result + 1)
 TAKES(int, mkostemp, (char *pattern, int flags), (pattern, flags), EROFS, -1, result + 1)
-GIVES_BACK(close, (int file), (file), EIO, file + 1)
+CLOSES(close, (int file), (file), file + 1)
 CALLS(ssize_t, read, (int file, void *to, size_t bytes), (file, to, bytes), EIO, -1)
 CALLS(ssize_t, write, (int file, const void *from, size_t bytes), (file, from, bytes), ENOSPC, -1)
 CALLS(int, stat, (const char *path, struct stat *facts), (path, facts), ENOMEM, -1)
@@ -95,7 +100,7 @@ TAKES(FILE *, fopen, (const char *path, const char *mode), (path, mode), EMFILE,
 TAKES(FILE *, fmemopen, (void *text, size_t bytes, const char *mode), (text, bytes, mode), ENOMEM, NULL, result)
 TAKES(FILE *, fopencookie, (void *cookie, const char *mode, cookie_io_functions_t functions), (cookie, mode, functions),
       ENOMEM, NULL, result)
-GIVES_BACK(fclose, (FILE * file), (file), EIO, file)
+CLOSES(fclose, (FILE * file), (file), file)
 
 /* ---- Threads, processes and libraries ---- */
 
@@ -111,7 +116,7 @@ int fallible_pthread_tryjoin_np(pthread_t thread, void **output) {
 
 typedef posix_spawn_file_actions_t spawn_actions;
 TAKES(int, posix_spawn_file_actions_init, (spawn_actions * actions), (actions), ENOMEM, ENOMEM, actions)
-GIVES_BACK(posix_spawn_file_actions_destroy, (spawn_actions * actions), (actions), EINVAL, actions)
+DROPS(posix_spawn_file_actions_destroy, (spawn_actions * actions), (actions), actions)
 CALLS(int, posix_spawn_file_actions_addchdir_np, (spawn_actions * actions, const char *path), (actions, path), ENOMEM,
       ENOMEM)
 CALLS(int, posix_spawn_file_actions_addopen,
@@ -123,11 +128,11 @@ TAKES(int, posix_spawn,
       (pid_t * child, const char *path, const spawn_actions *actions, const posix_spawnattr_t *attributes,
        char *const *words, char *const *variables),
       (child, path, actions, attributes, words, variables), EAGAIN, EAGAIN, result == 0 ? *child : 0)
-GIVES_BACK(waitpid, (pid_t child, int *status, int flags), (child, status, flags), ECHILD, child)
+DROPS(waitpid, (pid_t child, int *status, int flags), (child, status, flags), child)
 
 /* The toolkit's libraries, which are opened lazily, are meant to stay. */
 TAKES(void *, dlopen, (const char *path, int flags), (path, flags), ENOMEM, NULL, flags &RTLD_NOW ? result : NULL)
-GIVES_BACK(dlclose, (void *library), (library), EINVAL, library)
+DROPS(dlclose, (void *library), (library), library)
 
 void *fallible_dlsym(void *library, const char *name) {
     return fault_strikes("dlsym") ? NULL : stand_in_for(name, dlsym(library, name));

@@ -37,12 +37,6 @@ static bool is_among(const char *name, const char *const *names) {
     return *names != NULL;
 }
 
-/* What is given back is gone either way. */
-static bool is_harmless(const char *call) {
-    return strstr(call, "Destroy") ||
-           is_among(call, NAMES("munmap", "dlclose", "waitpid", "cuCtxPopCurrent", "posix_spawn_file_actions_destroy"));
-}
-
 void persist(struct step step) {
     for (;;) {
         fallible_arm(step.name);
@@ -50,8 +44,7 @@ void persist(struct step step) {
         const char *call = fallible_disarm();
         faults += call != NULL;
         if (status == SWG_OK) {
-            cr_expect(!call || is_harmless(call) ||
-                          (step.survives && (is_among(call, step.survives) || is_among("*", step.survives))),
+            cr_expect(!call || (step.survives && (is_among(call, step.survives) || is_among("*", step.survives))),
                       "%s hid the failure of %s", step.name, call);
             return;
         }
