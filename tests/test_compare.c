@@ -36,6 +36,8 @@ Test(compare, judges_by_the_stated_rule) {
         {"'samples': [1]", STEADY(1.2), "uncertain", 0},
         {STEADY(1.2), "'seconds': 1", "uncertain", 0},
         {"'samples': [1]", "'samples': [1.3]", "slower", 1},
+        {STEADY(1) ", 'emulated': true", STEADY(1.2) ", 'emulated': true", "uncertain", 0},
+        {STEADY(1) ", 'emulated': true", STEADY(1.3) ", 'emulated': true", "slower", 1},
         {STEADY(0), STEADY(1), "uncertain", 0},
         {STEADY(1), FAILS, "now fails", 1},
         {STEADY(1), STEADY(1) ", 'verified': 'failed'", "now fails", 1},

@@ -88,7 +88,8 @@ static json_t *gather_warnings(const struct comparison *comparison, const struct
         if (pair->old.record && pair->new.record)
             check_pair(pair->old.record, pair->new.record, given, pool);
     if (comparison->totals[CHANGE_UNCERTAIN])
-        warn_once(given, "one sample cannot tell a small change from noise; measure again with --repeats 5 or more");
+        warn_once(given, "a single sample or an emulated time cannot tell a small change from noise; measure on a GPU, "
+                         "with --repeats 5 or more");
 
     json_t *warnings = json_array();
     for (const struct results *side = sides; side < sides + 2; side++)

@@ -7,8 +7,9 @@
 
 /* The quartiles of fewer samples say too little, so their whole range counts. */
 enum { LEAST_FOR_QUARTILES = 5 };
-/* One sample shows no noise, so it proves only a change that noise seldom makes. */
-static const double single_sample_noise = 0.25;
+/* One sample shows no noise, and emulated ones do not show how the host's load drifts between commands. They prove only
+ * a change that noise seldom makes. */
+static const double unseen_noise = 0.25;
 
 const char *change_name(enum change change) {
     static const char *const names[] = {
@@ -43,6 +44,8 @@ static struct side side_of(struct pool *pool, struct records runs) {
     return side;
 }
 
+static bool hides_noise(const struct side *side) { return side->sample_count == 1 || side->record->emulated; }
+
 static enum change judge_times(struct pair *pair, double threshold) {
     if (pair->old.seconds == 0 || pair->new.seconds == 0)
         return pair->old.seconds == pair->new.seconds ? CHANGE_UNCHANGED : CHANGE_UNCERTAIN;
@@ -50,8 +53,8 @@ static enum change judge_times(struct pair *pair, double threshold) {
     pair->noise = fmax(threshold, pair->old.scatter + pair->new.scatter);
     const double excess = fmax(pair->ratio, 1 / pair->ratio) - 1;
     const bool within_seen_noise = excess <= pair->noise;
-    if (pair->old.sample_count == 1 || pair->new.sample_count == 1)
-        pair->noise = fmax(pair->noise, single_sample_noise);
+    if (hides_noise(&pair->old) || hides_noise(&pair->new))
+        pair->noise = fmax(pair->noise, unseen_noise);
     if (excess <= pair->noise)
         return within_seen_noise ? CHANGE_UNCHANGED : CHANGE_UNCERTAIN;
     return pair->ratio > 1 ? CHANGE_SLOWER : CHANGE_FASTER;
