@@ -85,7 +85,8 @@ struct Task {
     // Ends the run with SWG_ERROR_TASK. This task goes on to its end, and others may still start for a moment.
     SWG_DEVICE void fail(i32 code);
 
-    // A barrier for the whole team. <swingle/team.cuh> has the other team operations.
+    // A barrier for the whole team. Its warps may be at different calls, but not the lanes of one warp.
+    // <swingle/team.cuh> has the other team operations.
     SWG_DEVICE void sync();
 };
 

@@ -47,9 +47,11 @@ SWG_DEVICE void reconverge() {
     asm volatile("{ .reg .b32 unused; movmatrix.sync.aligned.m8n8.trans.b16 unused, %0; }" ::"r"(0));
 }
 
+// Not bar.sync, which promises that the whole block is at this very instruction. Only each warp must be.
 template <u32 Id, u32 Threads>
 SWG_DEVICE void sync_barrier() {
-    asm volatile("bar.sync %0, %1;" ::"n"(Id), "n"(Threads) : "memory");
+    asm volatile("barrier.sync %0, %1;" ::"n"(Id), "n"(Threads) : "memory");
+    reconverge();
 }
 
 // ---- Bits ----
