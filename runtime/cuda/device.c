@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtime/cuda/toolkit.h"
 #include "runtime/error.h"
 
 enum { OLDEST_ARCHITECTURE = 75 };
@@ -60,8 +61,7 @@ static swg_status find_device(struct swg_cuda_device *device) {
     int count = 0;
     cudaError_t error = cudaGetDeviceCount(&count);
     if (error != cudaSuccess)
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "no usable GPU and driver for CUDA %d.%d: %s", CUDART_VERSION / 1000,
-                        CUDART_VERSION % 1000 / 10, cudaGetErrorString(error));
+        return swg_toolkit_explain_no_device(error);
     if (device->index < 0 || device->index >= count)
         return swg_fail(SWG_ERROR_UNAVAILABLE, "there is no device %d; choose from 0 to %d", device->index, count - 1);
     const struct cudaDeviceProp *properties = &device->properties;

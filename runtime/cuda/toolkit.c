@@ -1,50 +1,40 @@
 #include "runtime/cuda/toolkit.h"
 
-#include <cuda_runtime_api.h>
+#include <cuda.h>
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/cuda/toolkit_search.h"
 #include "runtime/error.h"
 #include "runtime/files.h"
 
-enum { HOMES = 3, OLDEST_VERSION = 12080 };
-
-static const char *home(size_t index) {
-    const char *homes[HOMES] = {getenv("CUDA_HOME"), SWG_CUDA_HOME, "/usr/local/cuda"};
-    return homes[index];
-}
+enum { MAJOR = CUDART_VERSION / 1000 };
 
 /* NVRTC opens its built-ins by name alone, so they are opened first from the folder that it lies in. */
-static void open_builtins(const char *nvrtc_path, int version) {
+static void open_builtins(const struct swg_toolkit_place *place) {
     char path[PATH_MAX];
-    const char *slash = strrchr(nvrtc_path, '/');
-    if (slash != NULL && swg_path_format(path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - nvrtc_path), nvrtc_path,
-                                         version / 1000, version % 1000 / 10))
+    if (swg_path_format(path, "%s/libnvrtc-builtins.so.%d.%d", place->libraries, MAJOR, place->version % 1000 / 10))
         (void)dlopen(path, RTLD_LAZY);
 }
 
 void *swg_toolkit_open_library(const char *name) {
+    struct swg_toolkit_place place;
     char path[PATH_MAX];
     void *library = NULL;
-    for (size_t i = 0; i < HOMES && library == NULL; i++)
-        if (home(i) != NULL && swg_path_format(path, "%s/lib64/%s.so.%d", home(i), name, CUDART_VERSION / 1000))
-            library = dlopen(path, RTLD_LAZY);
-    if (library == NULL && swg_path_format(path, "%s.so.%d", name, CUDART_VERSION / 1000))
+    if (swg_toolkit_search(&place) == SWG_OK && swg_path_format(path, "%s/%s.so.%d", place.libraries, name, MAJOR))
+        library = dlopen(path, RTLD_LAZY);
+    if (library == NULL && swg_path_format(path, "%s.so.%d", name, MAJOR))
         library = dlopen(path, RTLD_LAZY);
     return library;
 }
 
 bool swg_toolkit_find_archive(const char *name, char path[PATH_MAX]) {
-    static const char *const folders[] = {"lib64", "lib"};
-    for (size_t i = 0; i < HOMES; i++)
-        for (size_t k = 0; k < sizeof folders / sizeof *folders; k++)
-            if (home(i) != NULL && swg_path_format(path, "%s/%s/%s", home(i), folders[k], name) &&
-                access(path, R_OK) == 0)
-                return true;
-    return false;
+    struct swg_toolkit_place place;
+    return swg_toolkit_search(&place) == SWG_OK && swg_path_format(path, "%s/%s", place.libraries, name) &&
+           access(path, R_OK) == 0;
 }
 
 static long cub_version_in(const char *include) {
@@ -63,39 +53,42 @@ static long cub_version_in(const char *include) {
     return version;
 }
 
-static void find_headers(struct swg_toolkit *toolkit) {
-    for (size_t i = 0; i < HOMES && toolkit->cub_version == 0; i++)
-        if (home(i) != NULL && swg_path_format(toolkit->include, "%s/include", home(i)))
-            toolkit->cub_version = cub_version_in(toolkit->include);
-    if (toolkit->cub_version == 0)
-        toolkit->include[0] = '\0';
-}
-
 swg_status swg_toolkit_find(struct swg_toolkit *toolkit) {
-    *toolkit = (struct swg_toolkit){0};
-    void *library = swg_toolkit_open_library("libnvrtc");
-    if (library == NULL)
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot load NVRTC (%s); set CUDA_HOME to a CUDA %d toolkit", dlerror(),
-                        CUDART_VERSION / 1000);
+    struct swg_toolkit_place place;
+    SWG_TRY(swg_toolkit_search(&place));
+    *toolkit = (struct swg_toolkit){.version = place.version};
 #define FIND(name)                                                                                                     \
-    if ((toolkit->name = (__typeof__(name) *)dlsym(library, #name)) == NULL)                                           \
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "NVRTC lacks " #name);
+    if ((toolkit->name = (__typeof__(name) *)dlsym(place.nvrtc, #name)) == NULL)                                       \
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "the NVRTC in %s lacks " #name, place.libraries);
     SWG_NVRTC_FUNCTIONS(FIND)
 #undef FIND
+    open_builtins(&place);
 
-    int major = 0;
-    int minor = 0;
-    toolkit->nvrtcVersion(&major, &minor);
-    toolkit->version = major * 1000 + minor * 10;
-    if (toolkit->version < OLDEST_VERSION)
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "NVRTC %d.%d is too old: Swingle needs 12.8 or later", major, minor);
-
-    Dl_info where;
+    char path[PATH_MAX];
     struct stat facts;
-    if (dladdr((void *)toolkit->nvrtcVersion, &where) != 0 && stat(where.dli_fname, &facts) == 0) {
+    if (swg_path_format(path, "%s/libnvrtc.so.%d", place.libraries, MAJOR) && stat(path, &facts) == 0)
         toolkit->library_bytes = facts.st_size;
-        open_builtins(where.dli_fname, toolkit->version);
-    }
-    find_headers(toolkit);
+    if (swg_path_format(toolkit->include, "%s/include", place.home))
+        toolkit->cub_version = cub_version_in(toolkit->include);
+    if (toolkit->cub_version == 0)
+        toolkit->include[0] = '\0';
     return SWG_OK;
+}
+
+/* The CUDA runtime has one error for a missing driver and an old one, so the driver itself is asked. */
+swg_status swg_toolkit_explain_no_device(cudaError_t error) {
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    if (driver == NULL)
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "no NVIDIA driver: this build needs one for CUDA %d.0 or later (%s)",
+                        MAJOR, dlerror());
+    __typeof__(cuDriverGetVersion) *get_version = (__typeof__(get_version))dlsym(driver, "cuDriverGetVersion");
+    int version = 0;
+    const bool is_known = get_version != NULL && get_version(&version) == CUDA_SUCCESS;
+    dlclose(driver);
+    if (is_known && version / 1000 < MAJOR)
+        return swg_fail(
+            SWG_ERROR_UNAVAILABLE,
+            "the NVIDIA driver is too old: it is for CUDA %d.%d, and this build needs one for %d.0 or later",
+            version / 1000, version % 1000 / 10, MAJOR);
+    return swg_fail(SWG_ERROR_UNAVAILABLE, "no usable GPU: %s", cudaGetErrorString(error));
 }

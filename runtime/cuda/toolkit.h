@@ -2,6 +2,7 @@
 #ifndef SWINGLE_RUNTIME_CUDA_TOOLKIT_H
 #define SWINGLE_RUNTIME_CUDA_TOOLKIT_H
 
+#include <cuda_runtime_api.h>
 #include <limits.h>
 #include <nvrtc.h>
 #include <stdbool.h>
@@ -33,8 +34,11 @@ struct swg_toolkit {
 /* NVRTC is loaded when first needed and then stays, so a program that only uses the CPU does not depend on it. */
 swg_status swg_toolkit_find(struct swg_toolkit *toolkit);
 
-/* Other parts, from the same folders. NULL or false if there is none. */
+/* Other parts, from the same toolkit. NULL or false if there is none. */
 void *swg_toolkit_open_library(const char *name);
 bool swg_toolkit_find_archive(const char *name, char path[PATH_MAX]);
+
+/* Why cudaGetDeviceCount gave this error: the driver is missing, too old, or has no GPU. */
+swg_status swg_toolkit_explain_no_device(cudaError_t error);
 
 #endif
