@@ -1,6 +1,7 @@
 /* swingle-soak: many random runs on the public API, each checked. docs/testing.md describes it. */
 #include <getopt.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -55,60 +56,57 @@ static bool parse_options(int count, char **words, struct options *options, stru
     return optind == count || refuse(problem, "%s", usage);
 }
 
-static void say_progress(const struct soak *soak, const char *stage, double start) {
-    printf("%5.1f s  %s: %" PRIu64 " runs and %" PRIu64 " tasks so far\n", host_seconds() - start, stage,
-           soak->tally.finished.runs, soak->tally.finished.tasks);
+static struct soak soak;
+
+static void interrupt(int signal_number) {
+    (void)signal_number;
+    soak.interrupted = true;
 }
 
-static bool soak_all(struct soak *soak, uint64_t asked_runs, double start, struct problem *problem) {
-    const struct station *station = &soak->stations[0];
+static bool soak_all(uint64_t asked_runs, struct problem *problem) {
+    const struct station *station = &soak.stations[0];
     const uint64_t usual_runs = is_emulated(station) ? CPU_RUNS : GPU_RUNS;
     const uint64_t runs = asked_runs != 0 ? asked_runs : usual_runs;
-    if (!recipes_compile(&soak->recipes, station->info.architecture, problem))
+    if (!menu_open(&soak.menu, &soak.recipes, station->info.architecture, problem))
         return false;
-    printf("%5.1f s  compiled %u programs\n", host_seconds() - start, soak->recipes.count + 1);
-    /* Two threads come early, so that the last quarter can make up for any tasks that are missing. */
-    for (uint64_t quarter = 1; quarter <= 4; quarter++) {
-        const bool pairs = quarter == 3;
-        const uint64_t tasks = quarter == 4 && !is_emulated(station) ? runs * GPU_TASKS_PER_RUN : 0;
-        soak_until(soak, pairs ? STATIONS : 1, runs * quarter / 4, tasks);
-        say_progress(soak, pairs ? "two threads" : "one thread", start);
-    }
-    const uint32_t uncovered = tally_print(&soak->tally);
-    if (uncovered != 0 && soak->failures == 0 && runs >= usual_runs) {
+    soak_until(&soak, 1, runs - runs / 4, is_emulated(station) ? 0 : runs * GPU_TASKS_PER_RUN);
+    soak_until(&soak, STATIONS, soak.tally.finished.runs + runs / 4, 0);
+    const uint32_t uncovered = tally_print(&soak.tally);
+    if (uncovered != 0 && soak.failures == 0 && !soak.interrupted && runs >= usual_runs) {
         printf("FAILED: %u of these had no run\n", uncovered);
-        soak->failures++;
+        soak.failures++;
     }
+    menu_close(&soak.menu);
     return true;
 }
 
-static bool begin(struct soak *soak, const struct options *options, struct problem *problem) {
-    const double start = host_seconds();
+static bool begin(const struct options *options, struct problem *problem) {
+    soak.started = host_seconds();
     for (uint32_t i = 0; i < STATIONS; i++)
-        if (!station_open(&soak->stations[i], options->backend, problem))
+        if (!station_open(&soak.stations[i], options->backend, problem))
             return false;
-    soak->seed = options->seed;
-    recipes_draw(soak->seed, is_emulated(&soak->stations[0]), &soak->recipes);
-    printf("Soak with seed %" PRIu64 " on %s\n", soak->seed, soak->stations[0].info.name);
+    soak.seed = options->seed;
+    recipes_draw(soak.seed, is_emulated(&soak.stations[0]), &soak.recipes);
+    printf("Soak with seed %" PRIu64 " on %s\n", soak.seed, soak.stations[0].info.name);
     if (options->replay == UINT64_MAX)
-        return soak_all(soak, options->runs, start, problem);
-    soak_replay(soak, options->replay);
+        return soak_all(options->runs, problem);
+    soak_replay(&soak, options->replay);
     return true;
 }
 
 int main(int count, char **words) {
-    static struct soak soak;
     struct options options = {.replay = UINT64_MAX};
     struct problem problem;
     soak.command = words[0];
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    const bool ran = parse_options(count, words, &options, &problem) && begin(&soak, &options, &problem);
+    (void)signal(SIGINT, interrupt);
+    const bool ran = parse_options(count, words, &options, &problem) && begin(&options, &problem);
     for (uint32_t i = 0; i < STATIONS; i++)
         station_close(&soak.stations[i]);
     if (!ran) {
         (void)fprintf(stderr, "swingle-soak: %s\n", problem.text);
         return 2;
     }
-    puts(soak.failures == 0 ? "The soak passed." : "The soak FAILED.");
-    return soak.failures != 0;
+    puts(soak.failures != 0 ? "The soak FAILED." : soak.interrupted ? "The soak was interrupted." : "The soak passed.");
+    return soak.failures != 0 ? 1 : soak.interrupted ? 128 + SIGINT : 0;
 }

@@ -30,8 +30,8 @@ void run_plan(struct run *run) {
         return;
     }
     plan_tasks(run);
-    if (!session->recipe->serves && one_in(&run->dice, 2))
-        run->pauses = (uint32_t)roll_size(&run->dice, 1, 16);
+    if (!session->recipe->serves && one_in(&run->dice, 3))
+        run->pauses = (uint32_t)roll_size(&run->dice, 1, 12);
     if (!session->was_stopped && one_in(&run->dice, 5))
         run->upset = one_in(&run->dice, 2) ? UPSET_CANCEL : one_in(&run->dice, 2) ? UPSET_TIMEOUT : UPSET_TASK;
     if (run->upset == UPSET_TASK)

@@ -1,8 +1,5 @@
 #include "tests/soak/recipe.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -88,42 +85,4 @@ swg_program_config recipe_config(const struct recipe *recipe, const char **defin
                                 .define_count = recipe->teams != TEAMS_TREE,
                                 .policy = recipe->policy,
                                 .service_capacity = recipe->serves};
-}
-
-struct kitchen {
-    const struct recipes *recipes;
-    int architecture;
-    struct problem *problem;
-    atomic_uint next;
-    atomic_bool failed;
-};
-
-static void *compile_some(void *shared) {
-    struct kitchen *kitchen = shared;
-    const struct recipe neighbour = neighbour_recipe();
-    const uint32_t count = kitchen->recipes->count;
-    for (uint32_t i = kitchen->next++; i <= count && !kitchen->failed; i = kitchen->next++) {
-        const char *define = NULL;
-        const swg_program_config config = recipe_config(i < count ? &kitchen->recipes->all[i] : &neighbour, &define);
-        swg_kernel_info info = {.size = sizeof info};
-        const swg_status status = swg_compile(&config, kitchen->architecture, &info);
-        if (status != SWG_OK && !atomic_exchange(&kitchen->failed, true))
-            succeeded(status, kitchen->problem);
-    }
-    return NULL;
-}
-
-bool recipes_compile(const struct recipes *recipes, int architecture, struct problem *problem) {
-    struct kitchen kitchen = {.recipes = recipes, .architecture = architecture, .problem = problem};
-    cpu_set_t cores;
-    const uint32_t helpers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) - 1 : 0;
-    pthread_t threads[MOST_RECIPES];
-    uint32_t started = 0;
-    while (started < helpers && started < recipes->count &&
-           pthread_create(&threads[started], NULL, compile_some, &kitchen) == 0)
-        started++;
-    compile_some(&kitchen);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
-    return !kitchen.failed;
 }

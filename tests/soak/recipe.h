@@ -36,7 +36,4 @@ bool recipe_is_neighbour(const struct recipe *recipe);
 /* `define` is room that the result points to. */
 swg_program_config recipe_config(const struct recipe *recipe, const char **define);
 
-/* Fills the cache, on all cores. */
-bool recipes_compile(const struct recipes *recipes, int architecture, struct problem *problem);
-
 #endif

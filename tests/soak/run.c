@@ -51,9 +51,15 @@ bool run_once(struct run *run, struct session *session, struct dice dice, struct
     session->was_stopped = !is_right || run->status != SWG_OK;
     if (is_right && session->was_stopped)
         is_right = succeeded(swg_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t)), problem);
-    return is_right || problem_append(problem,
-                                      "\n  run: %" PRIu64 " tasks from %u roots%s of procedure %u, styles 0x%" PRIx64
-                                      ", upset %d, in launch %u",
-                                      run->args.total, run->roots, run->roots_as_range ? " in a range" : "",
-                                      run->root_procedure, run->args.styles, (int)run->upset, run->launches);
+    if (!is_right)
+        run_describe(run);
+    return is_right;
+}
+
+void run_describe(const struct run *run) {
+    problem_append(run->problem,
+                   "\n  run: %" PRIu64 " tasks from %u roots%s of procedure %u, styles 0x%" PRIx64
+                   ", upset %d, in launch %u",
+                   run->args.total, run->roots, run->roots_as_range ? " in a range" : "", run->root_procedure,
+                   run->args.styles, (int)run->upset, run->launches);
 }

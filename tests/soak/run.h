@@ -31,6 +31,9 @@ struct run {
 /* Plans a run, performs it and judges it. False if it went wrong in any way. */
 bool run_once(struct run *run, struct session *session, struct dice dice, struct problem *problem);
 
+/* Adds the plan to the text of its problem. */
+void run_describe(const struct run *run);
+
 /* ---- Its parts ---- */
 
 void run_plan(struct run *run);

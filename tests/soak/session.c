@@ -42,23 +42,23 @@ static void draw_shape(struct session *session, struct dice *dice) {
     if (one_in(dice, 3))
         config->deque_capacity = (uint32_t)roll_size(dice, 1, 12);
     /* Any program has room for a block on each multiprocessor. The default may be several. */
-    if (one_in(dice, 2))
-        config->blocks = one_in(dice, 3) ? 1 : 1 + roll_below(dice, multiprocessors);
+    if (!one_in(dice, 3))
+        config->blocks = (uint32_t)roll_size(dice, 1, multiprocessors);
     if (one_in(dice, session->recipe->serves ? 2 : 8))
         config->free_multiprocessors = (uint32_t)roll_size(dice, 1, multiprocessors - 1);
     if (session->recipe->serves)
         config->service_capacity = (uint32_t)roll_size(dice, 1, 4096);
 }
 
-/* Runs take about as long on one block as on all. */
+/* Runs take about as long on one block as on all, and with tiny deques as without. */
 static void size_runs(struct session *session, bool are_long) {
     const bool emulated = is_emulated(session->station);
-    const uint64_t per_block = (emulated ? 256U : 1024U) << (session->recipe->teams == TEAMS_TREE ? 4 : 0);
-    const uint64_t most = per_block * session->info.blocks;
+    const uint64_t per_block = (emulated ? 256U : 512U) << (session->recipe->teams == TEAMS_TREE ? 4 : 0);
+    const uint64_t most = per_block * session->info.blocks / (session->config.deque_capacity != 0 ? 4 : 1);
     session->least_tasks = 1;
     session->most_tasks = most < MOST_NODES ? most : MOST_NODES;
     if (are_long) {
-        session->most_tasks = emulated ? 1 << 16 : UINT64_C(1) << 33;
+        session->most_tasks = emulated ? 1 << 15 : UINT64_C(1) << 33;
         session->least_tasks = session->most_tasks >> 8;
     }
     /* A task stages up to two things. Beyond TINY_QUEUE, a policy's rings and the side queues get only a part. */

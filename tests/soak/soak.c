@@ -1,45 +1,65 @@
 #include "tests/soak/soak.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "bench/host_clock.h"
 #include "tests/soak/run.h"
 
-enum { MOST_FAILURES = 10, LONG_SESSION_EVERY = 80 };
+enum { MOST_FAILURES = 10, LONG_ROUND_EVERY = 3, PROGRESS_SECONDS = 5 };
+
+#define NO_RUN UINT64_MAX
+
+struct goal {
+    uint64_t runs, tasks;
+    uint64_t only_run; /* or NO_RUN */
+};
 
 /* One thread's work. */
 struct shift {
     struct soak *soak;
     const struct station *station;
     struct session *neighbour; /* NULL if the other station has a thread of its own */
-    uint64_t runs, tasks;      /* the goal */
-    uint64_t last_run;
-    _Atomic uint64_t run; /* the one in hand */
+    struct goal goal;
+    _Atomic uint64_t run; /* the one in hand, or NO_RUN while it may wait for a compile */
     pthread_t thread;
 };
 
 static uint64_t runs_per_session(const struct soak *soak) { return is_emulated(&soak->stations[0]) ? 8 : 32; }
 
-static void report(const struct shift *shift, const char *text) {
-    struct soak *soak = shift->soak;
-    soak->failures++;
-    printf("FAILED: %s%s\n  replay: %s --backend %s --seed %" PRIu64 " --replay %" PRIu64 "\n", text,
+static void report(const struct shift *shift, const char *heading, const char *text) {
+    const struct soak *soak = shift->soak;
+    printf("%s: %s%s\n  replay: %s --backend %s --seed %" PRIu64 " --replay %" PRIu64 "\n", heading, text,
            shift->neighbour == NULL ? "\n  another runtime was at work, which a replay leaves out" : "", soak->command,
            is_emulated(shift->station) ? "cpu" : "cuda", soak->seed, shift->run);
 }
 
-static bool do_runs(struct shift *shift, struct session *session, uint64_t end, struct problem *problem) {
+/* No fault, but on a GPU it may be a hang that something happened to end. */
+static void report_if_slow(const struct shift *shift, const struct run *run, double seconds) {
+    static const double slow_seconds = 0.5;
+    if (is_emulated(shift->station) || seconds < slow_seconds)
+        return;
+    refuse(run->problem, "a run took %.1f s", seconds);
+    run_describe(run);
+    session_describe(run->session, run->problem);
+    report(shift, "slow", run->problem->text);
+}
+
+static bool do_runs(struct shift *shift, struct session *session, struct problem *problem) {
     struct soak *soak = shift->soak;
-    for (uint64_t index = shift->run; index < end && index <= shift->last_run; index++) {
+    const uint64_t end = shift->run + runs_per_session(soak);
+    for (uint64_t index = shift->run; index < end && index <= shift->goal.only_run && !soak->interrupted; index++) {
         struct run run;
         shift->run = index;
+        const double start = host_seconds();
         if (!run_once(&run, session, dice_for(soak->seed, DICE_OF_RUN, index), problem))
             return false;
+        const double seconds = host_seconds() - start;
+        report_if_slow(shift, &run, seconds);
         if (shift->neighbour == NULL && run.status == SWG_OK)
             run.topics |= 1U << TOPIC_TWO_RUNTIMES;
-        tally_add(&soak->tally, session->recipe, run.topics, run.tasks);
+        tally_add(&soak->tally, session->recipe, run.topics, run.tasks, seconds);
     }
     return true;
 }
@@ -47,8 +67,9 @@ static bool do_runs(struct shift *shift, struct session *session, uint64_t end, 
 static void do_session(struct shift *shift, uint64_t index) {
     struct soak *soak = shift->soak;
     const struct station *station = shift->station;
-    const bool is_long = index % LONG_SESSION_EVERY == soak->recipes.count;
-    const struct recipe *recipe = &soak->recipes.all[is_long ? soak->recipes.fastest : index % soak->recipes.count];
+    const struct recipes *recipes = &soak->recipes;
+    const struct recipe *recipe = &recipes->all[index % recipes->count];
+    const bool is_long = index % ((uint64_t)recipes->count * LONG_ROUND_EVERY) == recipes->fastest;
     struct dice dice = dice_for(soak->seed, DICE_OF_SESSION, index);
     struct session session;
     struct problem problem;
@@ -57,43 +78,54 @@ static void do_session(struct shift *shift, uint64_t index) {
     /* Where no multiprocessor is left free, the other kernel may have to wait, and a service would wait for it. */
     if (session.config.free_multiprocessors != 0 || (!recipe->serves && one_in(&dice, 8)))
         session.neighbour = shift->neighbour;
-    is_right = is_right && do_runs(shift, &session, shift->run + runs_per_session(soak), &problem);
+    is_right = is_right && do_runs(shift, &session, &problem);
     if (!is_right) {
+        soak->failures++;
         session_describe(&session, &problem);
-        report(shift, problem.text);
+        report(shift, "FAILED", problem.text);
     }
     session_close(&session);
     if (!is_right)
         (void)swg_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t));
+    shift->run = NO_RUN;
 }
 
 static void *work(void *own) {
     struct shift *shift = own;
     struct soak *soak = shift->soak;
     const struct count *finished = &soak->tally.finished;
-    while (soak->failures < MOST_FAILURES && (finished->runs < shift->runs || finished->tasks < shift->tasks)) {
-        const uint64_t session = soak->next_session++;
-        if (session * runs_per_session(soak) > shift->last_run)
-            break;
-        do_session(shift, session);
-    }
+    if (shift->goal.only_run != NO_RUN)
+        do_session(shift, shift->goal.only_run / runs_per_session(soak));
+    while (soak->failures < MOST_FAILURES && !soak->interrupted &&
+           (finished->runs < shift->goal.runs || finished->tasks < shift->goal.tasks))
+        do_session(shift, menu_next_session(&soak->menu));
     return NULL;
 }
 
-/* A run's own timeout should end it long before this. */
+static void say_progress(const struct shift *shift) {
+    const struct soak *soak = shift->soak;
+    printf("%5.1f s  %s: %" PRIu64 " runs and %" PRIu64 " tasks so far\n", host_seconds() - soak->started,
+           shift->neighbour == NULL ? "two threads" : "one thread", soak->tally.finished.runs,
+           soak->tally.finished.tasks);
+}
+
+/* A run's own timeout should end it long before the patience does. A replay's first run includes its compile. */
 static void await_shift(struct shift *shift) {
-    const time_t patience = is_emulated(shift->station) ? 120 : 15;
-    for (uint64_t seen = UINT64_MAX; seen != shift->run;) {
-        seen = shift->run;
-        const struct timespec deadline = {.tv_sec = time(NULL) + patience};
-        if (pthread_timedjoin_np(shift->thread, NULL, &deadline) == 0)
+    const int patience = is_emulated(shift->station) || shift->goal.only_run != NO_RUN ? 120 : 15;
+    uint64_t seen = NO_RUN;
+    for (int stuck = 0; stuck < patience; seen = shift->run) {
+        const struct timespec deadline = {.tv_sec = time(NULL) + PROGRESS_SECONDS};
+        const bool has_ended = pthread_timedjoin_np(shift->thread, NULL, &deadline) == 0;
+        say_progress(shift);
+        if (has_ended)
             return;
+        stuck = seen == shift->run && seen != NO_RUN ? stuck + PROGRESS_SECONDS : 0;
     }
-    report(shift, "a call into the library hangs");
+    report(shift, "FAILED", "a call into the library hangs");
     _exit(1);
 }
 
-static void do_shifts(struct soak *soak, uint32_t threads, uint64_t runs, uint64_t tasks, uint64_t last_run) {
+static void do_shifts(struct soak *soak, uint32_t threads, struct goal goal) {
     const struct recipe recipe = neighbour_recipe();
     struct session neighbour = {0};
     struct problem problem;
@@ -107,10 +139,9 @@ static void do_shifts(struct soak *soak, uint32_t threads, uint64_t runs, uint64
         *shift = (struct shift){.soak = soak,
                                 .station = &soak->stations[started],
                                 .neighbour = threads > 1 ? NULL : &neighbour,
-                                .runs = runs,
-                                .tasks = tasks,
-                                .last_run = last_run};
-        is_ready = pthread_create(&shift->thread, NULL, work, shift) == 0 || refuse(&problem, "no thread starts");
+                                .goal = goal,
+                                .run = NO_RUN};
+        is_ready = pthread_create(&shift->thread, NULL, work, shift) == 0 || refuse(&problem, "cannot start a thread");
         started += is_ready;
     }
     while (started > 0)
@@ -123,10 +154,7 @@ static void do_shifts(struct soak *soak, uint32_t threads, uint64_t runs, uint64
 }
 
 void soak_until(struct soak *soak, uint32_t threads, uint64_t runs, uint64_t tasks) {
-    do_shifts(soak, threads, runs, tasks, UINT64_MAX);
+    do_shifts(soak, threads, (struct goal){runs, tasks, NO_RUN});
 }
 
-void soak_replay(struct soak *soak, uint64_t run) {
-    soak->next_session = run / runs_per_session(soak);
-    do_shifts(soak, 1, UINT64_MAX, 0, run);
-}
+void soak_replay(struct soak *soak, uint64_t run) { do_shifts(soak, 1, (struct goal){.only_run = run}); }

@@ -1,7 +1,8 @@
-/* A soak: sessions, numbered from 0, on one thread or on two, until enough runs and tasks have been checked. */
+/* A soak: sessions, on one thread or on two, until enough runs and tasks have been checked. */
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
 
+#include "tests/soak/menu.h"
 #include "tests/soak/session.h"
 #include "tests/soak/tally.h"
 
@@ -10,18 +11,20 @@ enum { STATIONS = 2 };
 struct soak {
     const char *command; /* for the line that replays a run */
     uint64_t seed;
+    double started;
     struct recipes recipes;
+    struct menu menu;
     struct station stations[STATIONS];
     struct tally tally;
-    _Atomic uint64_t next_session;
     atomic_uint failures;
+    atomic_bool interrupted;
 };
 
 /* Goes on until the tally has so many runs and tasks, or many runs have failed. With one thread, the second station
  * runs the kernel alongside. Ends the process if a run hangs. */
 void soak_until(struct soak *soak, uint32_t threads, uint64_t runs, uint64_t tasks);
 
-/* Does one run, after those before it in its session. */
+/* Does one run, after those before it in its session. It needs no menu. */
 void soak_replay(struct soak *soak, uint64_t run);
 
 #endif

@@ -27,28 +27,30 @@ static const char *const topic_names[TOPICS] = {
     [TOPIC_QUEUE_FULL] = "stopped: a full queue",
 };
 
-static void add(struct count *count, uint64_t tasks) {
+static void add(struct count *count, uint64_t tasks, double seconds) {
     count->runs++;
     count->tasks += tasks;
+    count->microseconds += (uint64_t)(seconds * 1e6);
 }
 
-void tally_add(struct tally *tally, const struct recipe *recipe, uint32_t topics, uint64_t tasks) {
+void tally_add(struct tally *tally, const struct recipe *recipe, uint32_t topics, uint64_t tasks, double seconds) {
     for (uint32_t topic = 0; topic < TOPICS; topic++)
         if ((topics >> topic & 1) != 0)
-            add(&tally->topics[topic], tasks);
+            add(&tally->topics[topic], tasks, seconds);
     if (topics >> TOPIC_CANCELLED != 0)
         return;
-    add(&tally->finished, tasks);
-    add(&tally->policies[recipe->policy_index], tasks);
+    add(&tally->finished, tasks, seconds);
+    add(&tally->policies[recipe->policy_index], tasks, seconds);
 }
 
 static bool print_row(const char *name, const struct count *count) {
-    printf("%-32s %8" PRIu64 " %15" PRIu64 "\n", name, count->runs, count->tasks);
+    printf("%-32s %8" PRIu64 " %15" PRIu64 " %8.2f\n", name, count->runs, count->tasks,
+           (double)count->microseconds * 1e-6);
     return count->runs == 0;
 }
 
 uint32_t tally_print(const struct tally *tally) {
-    printf("\n%-32s %8s %15s\n", "covered", "runs", "tasks");
+    printf("\n%-32s %8s %15s %8s\n", "covered", "runs", "tasks", "seconds");
     uint32_t empty = print_row("finished and right", &tally->finished);
     for (uint32_t policy = 0; policy < policy_count(); policy++)
         empty += print_row(swg_policy_name(policy), &tally->policies[policy]);

@@ -36,6 +36,7 @@ enum topic {
 struct count {
     _Atomic uint64_t runs;
     _Atomic uint64_t tasks;
+    _Atomic uint64_t microseconds;
 };
 
 struct tally {
@@ -45,7 +46,7 @@ struct tally {
 };
 
 /* `topics` has a bit for each. A run that was stopped has just one. */
-void tally_add(struct tally *tally, const struct recipe *recipe, uint32_t topics, uint64_t tasks);
+void tally_add(struct tally *tally, const struct recipe *recipe, uint32_t topics, uint64_t tasks, double seconds);
 
 /* Returns how many rows are empty. */
 uint32_t tally_print(const struct tally *tally);
