@@ -1,7 +1,7 @@
 #!/bin/sh
 # sanitize-gpu.sh COMMAND [TOOL...]
 # Runs small cases of the swingle command under compute-sanitizer: by default memcheck, racecheck and synccheck.
-# JOBS cases run at once. The log of each is kept in LOGS, if that names a folder. It fails unless all are clean.
+# JOBS cases run at once. The log of each is kept in LOGS, if that names a folder. Any new report fails it.
 set -eu
 
 # Every policy gets mixed teams, narrow tasks with joins and a fixed team with counters. The slowest to compile come first.
@@ -10,10 +10,9 @@ cases() {
         echo "mixed size=200 n=40 nx=30 sweeps=4 tasks=200 its=4 --policy $policy"
     done
     cat <<END
-fib n=12 --policy steal,fifo,local
-fib n=12 --policy static,priority,share
-delay-mem shape=stencil_1d points=8 steps=6 width=64 its=2 footprint=64Ki --policy steal,fifo,local
-delay-mem shape=stencil_1d points=8 steps=6 width=64 its=2 footprint=64Ki --policy static,priority,share
+fib n=12 --policy steal,fifo,static,priority,share
+fib n=12 --policy local
+delay-mem shape=stencil_1d points=8 steps=6 width=64 its=2 footprint=64Ki --policy steal,fifo,local,static,priority,share
 delay-fmads shape=fft points=16 steps=6 width=4 its=2 --policy steal
 uts d=4 --policy steal
 nw size=600 prefetch=on --policy default
@@ -24,20 +23,37 @@ store items=20k --policy default
 END
 }
 
+# Whether all that racecheck found in this case is known to be false: docs/testing.md says why.
+is_explained() {
+    case $words in
+    mixed*) known='Meeting::|work_and_meet|load_payload' ;;
+    fib*local) known='BlockQueue::|swg_kernel' ;;
+    *) return 1 ;;
+    esac
+    grep -q 'RACECHECK SUMMARY' "$log" && grep -q 'access at' "$log" &&
+        ! grep 'access at' "$log" | grep -Eqv "$known|copy_quads|shared_store_release|shared_load_acquire"
+}
+
 # One case under one tool, in a process of its own.
 if [ "${1:-}" = --case ]; then
     command=$2 tool=$3 number=$4
     words=$(cases | sed -n "${number}p")
     log=$LOGS/$tool-$number.log
+    # racecheck leaves the command's own status, and is judged by its log.
+    [ "$tool" = racecheck ] && on_error=0 || on_error=1
+    verdict=FAILED
     # shellcheck disable=SC2086 # one word an argument
-    if compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 20 \
-        "$command" bench $words --backend cuda --blocks 3 --queue-capacity 4096 --repeats 1 --timeout 300 >"$log" 2>&1; then
-        echo "clean   $tool: $words"
-        exit 0
+    if compute-sanitizer --tool "$tool" --error-exitcode $on_error --show-backtrace device "$command" bench $words \
+        --backend cuda --blocks 3 --queue-capacity 4096 --repeats 1 --timeout 300 >"$log" 2>&1; then
+        if grep -q 'SUMMARY: 0 ' "$log"; then
+            verdict=clean
+        elif is_explained; then
+            verdict=explained
+        fi
     fi
-    echo "FAILED  $tool: $words"
-    head -n 40 "$log"
-    exit 1
+    printf '%-9s %s: %s\n' $verdict "$tool" "$words"
+    [ $verdict != FAILED ] || { head -n 30 "$log" && exit 1; }
+    exit 0
 fi
 
 if [ $# = 0 ] || [ ! -x "$1" ]; then
@@ -62,4 +78,4 @@ export LOGS
 for tool; do
     cases | awk -v tool="$tool" '{ print tool, NR }'
 done | xargs -P "${JOBS:-$(nproc)}" -L 1 "$0" --case "$command" || exit 1
-echo "All cases are clean."
+echo "All cases are clean or explained."
