@@ -14,9 +14,9 @@
 #pragma once
 
 #include <swingle/procedure.cuh>
-#include <swingle/setting.cuh>
 
 #include "runtime/device/hook_board.h"
+#include "runtime/device/setting.cuh"
 
 // SWG_WORKLOAD("name", "summary", Procedure, ...), and optionally unit = "nodes" and policy = "priority".
 #define SWG_WORKLOAD(...) static_assert(true)

@@ -23,8 +23,10 @@
 // long polls worker.watchdog().expired(). Termination is not the policy's concern.
 #pragma once
 
-#include <swingle/setting.cuh>
 #include <swingle/worker.cuh>
+
+#include "runtime/device/named_policy.cuh"
+#include "runtime/device/setting.cuh"
 
 namespace swg {
 
@@ -60,21 +62,7 @@ struct Policy {
 
 constexpr u32 RING_PER_WORKER = SWG_RING_PER_WORKER;
 
-// Each SWG_POLICY declares one more overload of swg_named_policy, which is a closer match than those before it.
-template <int N>
-struct Lateness : Lateness<N - 1> {};
-template <>
-struct Lateness<0> {};
-template <class P, int N>
-struct NamedPolicy {
-    using Type = P;
-    static constexpr int next = N + 1;
-};
-
 } // namespace swg
-
-swg::NamedPolicy<swg::Policy, 0> swg_named_policy(swg::Lateness<0>);
-#define SWG_LAST_POLICY decltype(swg_named_policy(swg::Lateness<16>{}))
 
 // Outside any namespace, names the file's policy. A file may include another's to build on it: the last named counts.
 #define SWG_POLICY(type)                                                                                               \

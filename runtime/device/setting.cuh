@@ -1,4 +1,4 @@
-// Constants that a define may replace, behind SWG_TUNABLE.
+// Constants that a define may replace, behind SWG_TUNABLE and SWG_CONSTANT.
 #pragma once
 
 #include <stdint.h>
