@@ -22,8 +22,9 @@ static uint32_t largest_batch(const swg_program *program) {
  * continuations leave long before they pile up. */
 static uint32_t liked_capacity(const swg_program *program, uint32_t queue) {
     const struct swg_queue_layout *layout = &program->layout.queues[queue];
+    const bool holds_fulfilments = program->layout.join_quads != 0 && queue == program->layout.deque_count - 1;
     if (queue >= program->layout.queue_count)
-        return greatest(4 * largest_batch(program), 32);
+        return greatest((holds_fulfilments ? 6 : 4) * largest_batch(program), 32);
     if (queue >= program->procedure_count)
         return 32;
     return layout->continuation ? greatest(5 * layout->batch, 64) : greatest(16 * layout->batch, 256);

@@ -20,9 +20,8 @@ struct Activity {
             memory.turn_start_ns = wall_nanoseconds();
     }
 
-    // One lane.
     SWG_DEVICE void end_turn(u32 queue) const {
-        if constexpr (PROFILED) {
+        if (PROFILED && lane_index() == 0) {
             QueueTimes &times = memory.times[folded(queue)];
             times.end_ns = wall_nanoseconds();
             times.busy_ns += (times.end_ns - memory.turn_start_ns) * divide_up(width_at(queue), WARP_LANES);

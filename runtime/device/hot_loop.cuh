@@ -1,4 +1,4 @@
-// The hot loop: a turn of tasks no wider than a warp. It touches nothing but shared memory.
+// The hot loop: a turn of tasks no wider than a warp. Unless it is counted, it needs no global memory.
 #pragma once
 
 #include "runtime/device/turn.cuh"
@@ -25,7 +25,7 @@ struct HotLoop {
                 next.count = shuffle(next.count, 0);
             if (!turn.goes_on(worker, queue_of<P>, warp, next.count))
                 return put_down(context, next);
-            batch = pop(next);
+            overwrite(batch, pop(next));
         }
     }
 

@@ -99,8 +99,10 @@ SWG_DEVICE void work_and_meet(WorkerLoop &loop) {
         }
         loop.mark(block_memory().post.queue);
         run_posted_task(loop, posts);
-        if (posts)
+        if (posts) {
+            loop.worker.activity().end_turn(queue);
             loop.count_turn();
+        }
         send_signals({loop.worker.launch, &loop.worker.own, loop.warp}, 0);
         loop.settle(); // each member keeps what its own lanes spawned
     }

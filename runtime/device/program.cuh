@@ -218,6 +218,12 @@ SWG_DEVICE typename P::Payload load_payload(const Quad *slot) {
     return payload;
 }
 
+// Assignment, which a payload with a const member lacks.
+template <class T>
+SWG_DEVICE void overwrite(T &to, const T &from) {
+    memcpy(static_cast<void *>(&to), &from, sizeof to);
+}
+
 // Where each procedure's Args and reducers lie among the program's.
 constexpr u32 args_before(u32 queue) {
     return Queues::sum_before(queue,

@@ -1,7 +1,7 @@
 // How a task tells others of its end: by an arrival at a counter, by fulfilling a promise, or by a result for the host.
 //
 // Each must wait until the whole team has finished, so it is staged like a spawn, as a task of one of the procedures
-// here. Their deques are the worker's own business: it sends them as it settles, and no policy sees them.
+// here. Their deques are the worker's own business: it sends them between batches, and no policy sees them.
 #pragma once
 
 #include <swingle/procedure.cuh>

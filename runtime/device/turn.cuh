@@ -15,12 +15,12 @@ SWG_DEVICE bool lane_sees_spawns(const Worker &worker) {
 }
 
 // Whether signals should be sent now: at once after a task of a warp or more. Narrower tasks gather a warp-full of
-// arrivals or results, and as many fulfilments as leave room for another batch.
+// arrivals or results, and as many fulfilments as leave room for two more from each lane.
 SWG_DEVICE bool lane_sees_signals(const Worker &worker, u32 queue) {
     const u32 deque = least(lane_index(), DEQUES - 1);
     const u32 capacity = worker.launch.queues[deque].deque_capacity;
-    const bool gathers = HAS_JOINS && deque == DEQUES - 1 && capacity > 2 * WARP_LANES;
-    const u32 enough = batch_at(queue) == 1 ? 1 : gathers ? capacity - WARP_LANES : least(capacity, WARP_LANES);
+    const bool gathers = HAS_JOINS && deque == DEQUES - 1 && capacity > 3 * WARP_LANES;
+    const u32 enough = batch_at(queue) == 1 ? 1 : gathers ? capacity - 2 * WARP_LANES : least(capacity, WARP_LANES);
     return lane_index() >= QUEUES && worker.own.deques[deque].top >= enough;
 }
 

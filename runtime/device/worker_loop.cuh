@@ -71,16 +71,16 @@ struct WorkerLoop {
     // Sends what the last tasks signalled. The successor of a task of a warp or more then counts like its spawn, and
     // may run in the same turn; narrower ones wait for the policy to gather a batch.
     SWG_DEVICE bool signals_renew_turn() {
+        worker.activity().end_turn(turn.queue); // a send may wait, which is not the procedure's time
         send_signals({worker.launch, &worker.own, warp}, TEAMS == Teams::MEETING ? 0 : ThisPolicy::patience);
+        worker.activity().begin_turn();
         return DEQUES > QUEUES && batch_at(turn.queue) == 1 && turn.goes_on(worker, turn.queue, warp);
     }
 
     SWG_DEVICE void count_turn() {
         book(turn.queue, turn.growth());
-        if (lane_index() != 0)
-            return;
-        worker.own.tasks_run[folded(turn.queue)] += turn.tasks;
-        worker.activity().end_turn(turn.queue);
+        if (lane_index() == 0)
+            worker.own.tasks_run[folded(turn.queue)] += turn.tasks;
     }
 
     // Counts the last batch's spawns, and the tasks that its signals released, and gives them to the policy.

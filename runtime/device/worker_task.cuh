@@ -28,7 +28,7 @@ SWG_DEVICE void stage(const TaskContext &context, const typename Q::Payload &pay
 // The first lane of a warp task keeps its latest spawn of the same procedure in registers. If the turn goes on, that is
 // the next task, and it never visits the deque. A counted program needs the slot, for the time of the spawn.
 template <class P>
-constexpr bool keeps_next = P::width == WARP_LANES &&quads_of<P> <= 2 && !COUNTED;
+constexpr bool keeps_next = !COUNTED && (P::width == WARP_LANES) && (quads_of<P> <= 2) && Procedures::has<P>;
 
 template <class P>
 struct NextTask {
@@ -46,8 +46,8 @@ SWG_DEVICE void Task<P>::spawn(const typename Q::Payload &payload) {
         if (rank == 0) {
             auto &next = *static_cast<NextTask<P> *>(context.next);
             const NextTask<P> older = next;
-            next = staged;
-            staged = older;
+            overwrite(next, staged);
+            overwrite(staged, older);
         }
     }
     if (staged.count != 0)

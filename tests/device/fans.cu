@@ -18,7 +18,7 @@ struct Blade : swg::Procedure {
 
 struct Fan : swg::Procedure {
     struct Payload {
-        uint32_t first;
+        const uint32_t first = 0; // a payload need not be assignable
         uint32_t count;
     };
 
