@@ -6,7 +6,7 @@
 
 /* Built in, so that the tests can be moved. */
 #define KEEP(name, path)                                                                                               \
-    extern const char name[];                                                                                          \
+    extern const char(name)[];                                                                                         \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"tests/results/" path "\"\n.byte 0\n.popsection")
 
 KEEP(first_metg, "0.1.0/metg.json");
