@@ -49,7 +49,7 @@ Test(kept_results, are_read_whole) {
     const struct {
         const char *text;
         size_t results;
-    } kept[] = {{first_metg, 60}, {first_depth, 12}, {first_scaling, 5}};
+    } kept[] = {{first_metg, 60}, {first_depth, 12}, {first_scaling, 20}};
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
         scratch_write("kept.json", kept[i].text, strlen(kept[i].text));
         struct pool pool;
