@@ -52,7 +52,7 @@ def measure(swingle: str, words: list[str], output: Path) -> dict[str, Any]:
         sys.exit(f"{' '.join(command)} failed with status {status}")
     document: dict[str, Any] = json.loads(output.read_text())
     for result in document["results"]:
-        if result["emulated"] or result["verified"] == "failed":
+        if result["emulated"] or result["status"] == "wrong answer":
             cause = "ran with no GPU" if result["emulated"] else "gave a wrong answer"
             sys.exit(f"{' '.join(words)} {cause} under {result['policy']}; the page is unchanged")
     return document
