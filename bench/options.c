@@ -171,8 +171,8 @@ static bool apply(struct options *options, int key, const char *word, const char
         options->trace = value;
         return true;
     case KEY_TRACE_CAPACITY:
-        return parse_count("--trace-capacity", value, (struct count_range){1, COUNT_MAX}, &options->trace_capacity,
-                           problem);
+        return parse_count("--trace-capacity", value, (struct count_range){1, MAX_TRACE_CAPACITY},
+                           &options->trace_capacity, problem);
     case KEY_SLICE:
         return parse_real("--slice", value, (struct real_range){1e-6, 1e9}, &options->slice_seconds, problem);
     case KEY_OUTPUT:

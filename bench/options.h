@@ -12,6 +12,7 @@ enum command { COMMAND_RUN, COMMAND_BENCH, COMMAND_LIST, COMMAND_CHECK, COMMAND_
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 
 enum { MAX_WORDS = 64, MAX_PLUGINS = 16, MAX_BLOCK_COUNTS = 256, MAX_REPEATS = 10000 };
+enum { MAX_TRACE_CAPACITY = 1 << 30 }; /* the library's limit, so that it is met before anything runs */
 enum { DEFAULT_TIMEOUT_SECONDS = 60, DEFAULT_TRACE_CAPACITY = 1000000 };
 
 /* A number that is 0 asks for its default. */

@@ -47,7 +47,8 @@ static void expect_success(struct command_output output) {
 }
 
 Test(sweeps, a_file_gets_the_results_and_the_terminal_the_table) {
-    const struct command_output output = command_run("bench uts d=2,3 --policy steal --repeats 2 --blocks 1,2 -o out");
+    const struct command_output output =
+        command_run("bench uts d=2,3 seed=19 --policy steal --repeats 2 --blocks 1,2 -o out");
     expect_success(output);
     expect_part(output.out, "d=3 seed=19 --blocks 2\n  steal ");
     json_t *document = load("out");
@@ -200,7 +201,7 @@ Test(sweeps, bench_times_a_service_both_ways) {
 }
 
 Test(sweeps, slices_add_up_to_the_sample) {
-    const struct command_output output = command_run("run uts d=6 --blocks 1 --slice 1e-5 --json");
+    const struct command_output output = command_run("run uts d=6 seed=19 --blocks 1 --slice 1e-5 --json");
     json_t *document = command_json(&output, 0);
     json_t *result = at(document, "results/0");
     cr_expect(number_at(result, "answer/nodes") == 16000 && number_at(result, "slices/count") > 1, "%s", output.out);
@@ -208,7 +209,8 @@ Test(sweeps, slices_add_up_to_the_sample) {
     cr_expect(number_at(result, "slices/longest_seconds") < number_at(result, "seconds"));
     json_decref(document);
 
-    const struct command_output endless = command_run("run uts d=40 --slice 1e-3 --timeout 0.2");
+    const struct command_output endless =
+        command_run("run delay-none shape=chain tasks=1e12 --slice 1e-3 --timeout 0.2");
     cr_expect(endless.status == 1, "%s", endless.err);
     expect_part(endless.err, "--timeout");
 }
@@ -226,7 +228,7 @@ Test(sweeps, counters_and_traces_come_from_an_extra_run) {
     json_decref(document);
 
     const struct command_output cramped =
-        command_run("run uts d=5 --blocks 1 --counters --trace t.json --trace-capacity 8 -o t.csv");
+        command_run("run uts d=7 seed=19 --blocks 1 --counters --trace t.json --trace-capacity 8 -o t.csv");
     expect_success(cramped);
     expect_part(cramped.err, "--trace-capacity");
     expect_part(cramped.out, "lane use");
