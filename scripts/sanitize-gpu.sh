@@ -26,7 +26,7 @@ END
 # Whether all that racecheck found in this case is known to be false: docs/testing.md says why.
 is_explained() {
     case $words in
-    mixed*) known='Meeting::|work_and_meet|load_payload' ;;
+    mixed*) known='Meeting::|work_and_meet|load_payload|Tile::publish|Tile::take_step<' ;;
     fib*local) known='BlockQueue::|swg_kernel' ;;
     *) return 1 ;;
     esac

@@ -51,6 +51,7 @@ static void add(struct recipes *recipes, uint64_t seed, bool few, uint32_t polic
     recipe->policy_index = policy;
     recipe->teams = teams;
     recipe->serves = serves;
+    recipe->leaves_room = serves ? recipes->count % 2 == 1 : teams != TEAMS_TREE && recipes->count % 7 == 0;
     if (teams != TEAMS_TREE)
         draw_widths(recipe, &dice, few);
 }
@@ -84,5 +85,6 @@ swg_program_config recipe_config(const struct recipe *recipe, const char **defin
                                 .defines = define,
                                 .define_count = recipe->teams != TEAMS_TREE,
                                 .policy = recipe->policy,
-                                .service_capacity = recipe->serves};
+                                .service_capacity = recipe->serves,
+                                .free_multiprocessors = recipe->leaves_room};
 }

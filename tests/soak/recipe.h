@@ -14,6 +14,7 @@ struct recipe {
     uint32_t policy_index;
     enum teams teams;
     bool serves;
+    bool leaves_room; /* it has free_multiprocessors, which is compiled in */
     uint32_t procedures;
     char widths_define[48];
 };

@@ -44,7 +44,7 @@ static void draw_shape(struct session *session, struct dice *dice) {
     /* Any program has room for a block on each multiprocessor. The default may be several. */
     if (!one_in(dice, 3))
         config->blocks = (uint32_t)roll_size(dice, 1, multiprocessors);
-    if (one_in(dice, session->recipe->serves ? 2 : 8))
+    if (session->recipe->leaves_room)
         config->free_multiprocessors = (uint32_t)roll_size(dice, 1, multiprocessors - 1);
     if (session->recipe->serves)
         config->service_capacity = (uint32_t)roll_size(dice, 1, 4096);
