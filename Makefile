@@ -1,10 +1,9 @@
-# make             the library and the command; installs nothing
-# make bench       a short tour of the workloads
-# make test        the tests; CASES=DIR adds outside cases, TEST_FLAGS=... goes to Criterion
-# make test-tsan   the conformance, mutation, service and pauses suites under ThreadSanitizer
-# make fuzz        the readers of input files under libFuzzer, FUZZ_SECONDS each
-# make bundle      a movable folder with the command, the tests and their libraries
-# make lint, make format, make clean
+# make               the libraries and the command; installs nothing
+# make bench         a short tour of the workloads
+# make test          the tests; CASES=DIR adds outside cases, TEST_FLAGS=... goes to Criterion
+# make install       into PREFIX (/usr/local), below DESTDIR; make uninstall undoes it
+# make clean
+# docs/development.md has the others, whose rules are in mk/.
 
 # The output folder.
 BUILD = build
@@ -154,7 +153,7 @@ test: $(OUT)/swingle-tests $(OUT)/swingle
 	$(TEST_ENVIRONMENT) $< --jobs $$(nproc) $(if $(TEST_FILTER),--filter '$(TEST_FILTER)') $(TEST_FLAGS)
 
 test-tsan: prepare
-	SWINGLE_TEST_BACKEND=cpu $(MAKE) test SANITIZE=thread TEST_FILTER='@(conformance|mutation|service|pauses)/*'
+	SWINGLE_TEST_BACKEND=cpu $(MAKE) test SANITIZE=thread TEST_FILTER='@(conformance|mutation|service|pauses|trace)/*'
 
 clean:
 	rm -rf $(BUILD)

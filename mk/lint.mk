@@ -2,7 +2,7 @@
 
 CODE = $(sort $(shell find $(wildcard bench examples include procedures queue runtime schedulers scripts tests) \
                            -regextype egrep -regex '.*\.(c|h|cpp|cu|cuh)'))
-TIDY = $(filter %.c %.cpp,$(if $(TOOLKIT),$(CODE),$(filter-out runtime/cuda/% bench/baselines/%,$(CODE))))
+TIDY = $(filter %.c %.cpp,$(if $(TOOLKIT),$(CODE),$(filter-out runtime/cuda/% bench/baselines/% examples/cpp-cmake/%,$(CODE))))
 TIDY_EACH = xargs -r -P $$(nproc) -I {} clang-tidy --quiet {} -- \
             $(PREPROCESS) $(CUDA_FLAGS) -fno-caret-diagnostics
 

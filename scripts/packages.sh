@@ -1,6 +1,6 @@
 #!/bin/sh
 # packages.sh check|install GROUP...
-# Names, or on Debian and Ubuntu installs, the missing packages of the groups build, test, lint, fuzz and numpy.
+# Names, or on Debian and Ubuntu installs, the missing packages of the groups below.
 set -eu
 
 action=$1
@@ -29,6 +29,7 @@ for group; do
         ;;
     test)
         need_header criterion/criterion.h libcriterion-dev
+        need_program gnuplot gnuplot-nox
         ;;
     lint)
         need_program clang-format clang-format
@@ -41,7 +42,13 @@ for group; do
         echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
             clang -fsanitize=fuzzer -x c - -o /dev/null 2>/dev/null || missing="$missing libclang-rt-dev"
         ;;
-    numpy)
+    ci)
+        need_program cmake cmake
+        need_program git git
+        need_program groff groff-base
+        need_program mpirun openmpi-bin
+        need_program pkg-config pkg-config
+        need_program spin spin
         # The tests try both, because the package serves only the system's Python.
         python3 -c 'import numpy' 2>/dev/null || /usr/bin/python3 -c 'import numpy' 2>/dev/null ||
             missing="$missing python3-numpy"
