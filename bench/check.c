@@ -74,13 +74,14 @@ static void show(struct checker *checker, const struct workload_case *spec, cons
                               json_pack("{ss so ss si si sI si}", "workload", spec->workload->name, "params",
                                         json_from_params(&spec->params), "policy", policy, "registers",
                                         (int)kernel->registers, "spill_bytes", (int)kernel->spill_bytes, "shared_bytes",
-                                        (json_int_t)kernel->shared_bytes, "block_threads", (int)kernel->block_threads));
+                                        (json_int_t)kernel->least_shared_bytes, "block_threads",
+                                        (int)kernel->block_threads));
         return;
     }
     printf("  %-8s ", policy);
     if (checker->target.backend == SWG_BACKEND_CUDA)
         printf("%u registers, %u bytes of spills, ", kernel->registers, kernel->spill_bytes);
-    printf("%" PRIu64 " bytes of shared memory or more for each block of %u threads\n", kernel->shared_bytes,
+    printf("%" PRIu64 " bytes of shared memory or more for each block of %u threads\n", kernel->least_shared_bytes,
            kernel->block_threads);
 }
 
@@ -96,11 +97,11 @@ static bool compile(struct checker *checker, const struct workload_case *spec, c
     if (!succeeded(swg_compile(&config, checker->target.architecture, &kernel), problem))
         return false;
     const uint64_t limit = shared_bytes_limit(checker->target.architecture);
-    if (kernel.shared_bytes > limit)
+    if (kernel.least_shared_bytes > limit)
         return refuse(problem,
                       "a block of %u threads needs %" PRIu64 " bytes of shared memory, and the limit is %" PRIu64
                       "; use less scratch memory, of which each running task has its own",
-                      kernel.block_threads, kernel.shared_bytes, limit);
+                      kernel.block_threads, kernel.least_shared_bytes, limit);
     show(checker, spec, contender->name, &kernel);
     return true;
 }

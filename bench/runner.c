@@ -33,10 +33,20 @@ static void run_case(struct contest *contest, size_t index) {
     job_close(job);
 }
 
+/* Asking for a GPU by name tells why there is none, such as a driver that is too old. */
+static void announce_cpu_fallback(void) {
+    fputs("swingle: no GPU is available: using the CPU back end, with small default sizes and emulated times\n",
+          stderr);
+    const swg_runtime_config config = {.size = sizeof config, .backend = SWG_BACKEND_CUDA};
+    swg_runtime *runtime = NULL;
+    if (swg_runtime_create(&config, &runtime) != SWG_OK)
+        fprintf(stderr, "  %s\n", swg_last_error());
+    swg_runtime_destroy(runtime);
+}
+
 static enum exit_status run_sweep(const struct plan *plan, struct recorder *recorder) {
     if (plan->options->backend == SWG_BACKEND_AUTO && plan->device.backend == SWG_BACKEND_CPU)
-        fputs("swingle: no GPU is available: using the CPU back end, with small default sizes and emulated times\n",
-              stderr);
+        announce_cpu_fallback();
     recorder_begin(recorder);
     struct job job;
     struct contest contest = {.plan = plan, .recorder = recorder, .job = &job};

@@ -85,12 +85,12 @@ static void run_in_slices(swg_program *program) {
 }
 
 static void run_in_phases(swg_program *program) {
-    swg_run_config phase = {.size = sizeof phase, .timeout_seconds = TIMEOUT_SECONDS, .held = 1 << NOTE};
+    swg_run_config phase = {.size = sizeof phase, .timeout_seconds = TIMEOUT_SECONDS, .held_mask = 1 << NOTE};
     must(swg_program_start(program, &phase));
     expect(swg_program_wait(program, SWG_WAIT_FOREVER), SWG_PAUSED);
     printf("phases: after %" PRIu64 " nodes, %" PRIu64 " notes wait\n", info_of(program, NODE).tasks,
            info_of(program, NOTE).queued);
-    phase.held = 0;
+    phase.held_mask = 0;
     must(swg_program_resume(program, &phase));
     must(swg_program_wait(program, SWG_WAIT_FOREVER));
 }

@@ -17,7 +17,7 @@ void job_close(struct job *job) {
     if (job->state && job->spec->workload->close)
         job->spec->workload->close(job);
     while (job->buffer_count > 0)
-        swg_free(job->runtime, job->buffers[--job->buffer_count]);
+        swg_runtime_free(job->runtime, job->buffers[--job->buffer_count]);
     free(job->state);
     job->state = NULL;
 }
@@ -25,7 +25,7 @@ void job_close(struct job *job) {
 bool job_alloc(struct job *job, size_t bytes, void *pointer, struct problem *problem) {
     assert(job->buffer_count < MAX_JOB_BUFFERS);
     void **buffer = &job->buffers[job->buffer_count];
-    if (!succeeded(swg_alloc(job->runtime, bytes, buffer), problem))
+    if (!succeeded(swg_runtime_alloc(job->runtime, bytes, buffer), problem))
         return false;
     job->buffer_count++;
     memcpy(pointer, buffer, sizeof *buffer);
@@ -34,7 +34,7 @@ bool job_alloc(struct job *job, size_t bytes, void *pointer, struct problem *pro
 
 bool job_upload(struct job *job, const void *contents, size_t bytes, void *pointer, struct problem *problem) {
     return job_alloc(job, bytes, pointer, problem) &&
-           succeeded(swg_upload(job->runtime, job->buffers[job->buffer_count - 1], contents, bytes), problem);
+           succeeded(swg_runtime_upload(job->runtime, job->buffers[job->buffer_count - 1], contents, bytes), problem);
 }
 
 bool job_fits(double bytes, const swg_runtime_info *device, struct problem *problem) {

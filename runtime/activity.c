@@ -60,22 +60,22 @@ swg_status swg_activity_create(swg_program *program, const swg_program_config *c
         return swg_out_of_memory();
     activity->device_bytes = sizeof *launch->tally + program->launch.workers * sizeof *launch->workers;
     void *memory = NULL;
-    SWG_TRY(swg_alloc(program->runtime, activity->device_bytes, &memory));
+    SWG_TRY(swg_runtime_alloc(program->runtime, activity->device_bytes, &memory));
     launch->tally = memory;
     launch->workers = (struct swg_worker_activity *)(launch->tally + 1);
     return config->trace_capacity != 0 ? create_trace(program, config->trace_capacity) : SWG_OK;
 }
 
 void swg_activity_destroy(swg_program *program) {
-    swg_free(program->runtime, program->launch.activity.events);
-    swg_free(program->runtime, program->launch.activity.tally);
+    swg_runtime_free(program->runtime, program->launch.activity.events);
+    swg_runtime_free(program->runtime, program->launch.activity.tally);
     free(program->activity.workers);
 }
 
 swg_status swg_activity_prepare(swg_program *program, bool resumes) {
     struct swg_tally *tally = program->launch.activity.tally;
     program->activity.is_collected = false;
-    return tally == NULL || resumes ? SWG_OK : swg_zero(program->runtime, tally, sizeof *tally);
+    return tally == NULL || resumes ? SWG_OK : swg_runtime_zero(program->runtime, tally, sizeof *tally);
 }
 
 static double busy_ns(const struct swg_worker_activity *worker) {
@@ -136,11 +136,12 @@ swg_status swg_activity_collect(swg_program *program) {
     const uint32_t workers = program->launch.workers;
     if (launch->tally == NULL)
         return SWG_OK;
-    SWG_TRY(swg_download(program->runtime, activity->workers, launch->workers, workers * sizeof *launch->workers));
+    SWG_TRY(
+        swg_runtime_download(program->runtime, activity->workers, launch->workers, workers * sizeof *launch->workers));
     struct swg_tally *tally = malloc(sizeof *tally);
     if (tally == NULL)
         return swg_out_of_memory();
-    const swg_status status = swg_download(program->runtime, tally, launch->tally, sizeof *tally);
+    const swg_status status = swg_runtime_download(program->runtime, tally, launch->tally, sizeof *tally);
     if (status == SWG_OK) {
         add_up_workers(activity->workers, &program->info);
         find_percentiles(tally, &program->info);

@@ -58,6 +58,6 @@ swg_status swg_compile(const swg_program_config *config, int architecture, swg_k
                                    .spill_bytes = binary.spill_bytes,
                                    .block_threads = binary.layout.block_threads,
                                    .cached = binary.cached,
-                                   .shared_bytes = least_shared_bytes(&binary)};
+                                   .least_shared_bytes = least_shared_bytes(&binary)};
     return swg_sized_write(info, &found, sizeof found);
 }

@@ -90,8 +90,8 @@ swg_status swg_program_clear(swg_program *program) {
 
 static void free_on_device(swg_runtime *runtime, struct swg_initial_tasks *tasks) {
     while (tasks->outgrown_count > 0)
-        swg_free(runtime, tasks->outgrown[--tasks->outgrown_count]);
-    swg_free(runtime, tasks->on_device);
+        swg_runtime_free(runtime, tasks->outgrown[--tasks->outgrown_count]);
+    swg_runtime_free(runtime, tasks->on_device);
     tasks->on_device = NULL;
     tasks->device_room = 0;
     tasks->device_bytes = 0;
@@ -121,7 +121,7 @@ static swg_status grow_on_device(swg_runtime *runtime, struct swg_initial_tasks 
 static swg_status upload(swg_runtime *runtime, struct swg_initial_tasks *tasks, size_t bytes) {
     if (bytes > tasks->device_room)
         SWG_TRY(grow_on_device(runtime, tasks, bytes));
-    SWG_TRY(swg_upload(runtime, tasks->on_device, tasks->payloads, bytes));
+    SWG_TRY(swg_runtime_upload(runtime, tasks->on_device, tasks->payloads, bytes));
     tasks->changed = false;
     return SWG_OK;
 }

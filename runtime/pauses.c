@@ -25,15 +25,15 @@ static uint64_t queued_among(const swg_program *program, uint32_t queues) {
 swg_status swg_pauses_check(const swg_program *program, const swg_run_config *config, bool resumes) {
     if (!(config->slice_seconds >= 0))
         return swg_fail(SWG_ERROR_INVALID, "slice_seconds is %g; it must not be negative", config->slice_seconds);
-    if (config->held >> program->procedure_count != 0)
-        return swg_fail(SWG_ERROR_INVALID, "held is 0x%x, but the program has %zu procedures", config->held,
+    if (config->held_mask >> program->procedure_count != 0)
+        return swg_fail(SWG_ERROR_INVALID, "held_mask is 0x%x, but the program has %zu procedures", config->held_mask,
                         program->procedure_count);
-    if ((config->slice_seconds > 0 || config->held != 0) &&
+    if ((config->slice_seconds > 0 || config->held_mask != 0) &&
         (!swg_has_policy(program) || program->launch.channels != NULL))
         return swg_fail(SWG_ERROR_INVALID, "a %s has no slices and holds no procedure back",
                         swg_has_policy(program) ? "service" : "baseline");
     /* Such tasks lie wherever the policy put them. */
-    if (resumes && queued_among(program, queues_of(program, config->held) & ~program->launch.held) != 0)
+    if (resumes && queued_among(program, queues_of(program, config->held_mask) & ~program->launch.held) != 0)
         return swg_fail(SWG_ERROR_INVALID,
                         "a procedure that a slice left with tasks cannot be held until they have run");
     return SWG_OK;
@@ -41,7 +41,7 @@ swg_status swg_pauses_check(const swg_program *program, const swg_run_config *co
 
 swg_status swg_pauses_prepare(swg_program *program, const swg_run_config *config, bool resumes) {
     struct swg_launch *launch = &program->launch;
-    const bool may_pause = resumes || config->slice_seconds > 0 || config->held != 0;
+    const bool may_pause = resumes || config->slice_seconds > 0 || config->held_mask != 0;
     if (may_pause && program->snapshot == NULL)
         SWG_TRY(program->runtime->backend->alloc(program->runtime->device, swg_snapshot_bytes(program),
                                                  &program->snapshot));
@@ -53,7 +53,7 @@ swg_status swg_pauses_prepare(swg_program *program, const swg_run_config *config
         memset(program->reports, 0, report_bytes);
     launch->snapshot = may_pause ? program->snapshot : NULL;
     launch->resumes = resumes;
-    launch->held = queues_of(program, config->held);
+    launch->held = queues_of(program, config->held_mask);
     launch->slice_ns = config->slice_seconds > 0 ? swg_nanoseconds(config->slice_seconds) + 1 : 0;
     launch->watch_cycles = config->slice_seconds > 0 ? SLICE_WATCH_CYCLES : WATCH_CYCLES;
     for (uint32_t queue = 0; queue < program->layout.queue_count; queue++) {

@@ -81,8 +81,8 @@ void swg_program_destroy(swg_program *program) {
     swg_program_release_initial_tasks(program);
     swg_service_destroy(program);
     swg_activity_destroy(program);
-    swg_free(runtime, program->snapshot);
-    swg_free(runtime, program->memory);
+    swg_runtime_free(runtime, program->snapshot);
+    swg_runtime_free(runtime, program->memory);
     if (program->module != NULL && !runtime->kernel_abandoned)
         runtime->backend->unload(program->module);
     for (size_t i = 0; i < program->procedure_count; i++)

@@ -10,7 +10,7 @@ static swg_status merge_reports(swg_program *program) {
     const size_t cells = swg_report_cells(program);
     const size_t count = swg_report_count(program);
     struct swg_cell *merged = program->reports;
-    SWG_TRY(swg_download(program->runtime, merged, program->launch.reports, count * cells * sizeof *merged));
+    SWG_TRY(swg_runtime_download(program->runtime, merged, program->launch.reports, count * cells * sizeof *merged));
     for (size_t report = 1; report < count + program->launch.resumes; report++) /* `carried` lies behind the others */
         for (size_t i = 0; i < cells; i++)
             merged[i].bits = swg_cell_merge(merged[i], merged[report * cells + i].bits);
@@ -74,7 +74,7 @@ static swg_status check_nothing_waits(swg_program *program) {
     }
     uint32_t joins = 0;
     if (program->launch.joins.used != NULL)
-        SWG_TRY(swg_download(program->runtime, &joins, &program->launch.joins.used->value, sizeof joins));
+        SWG_TRY(swg_runtime_download(program->runtime, &joins, &program->launch.joins.used->value, sizeof joins));
     if (joins != 0)
         return swg_fail(
             SWG_ERROR_DEPENDENCY,
@@ -85,7 +85,7 @@ static swg_status check_nothing_waits(swg_program *program) {
 
 swg_status swg_program_collect(swg_program *program) {
     struct swg_outcome outcome;
-    SWG_TRY(swg_download(program->runtime, &outcome, &program->launch.control->outcome, sizeof outcome));
+    SWG_TRY(swg_runtime_download(program->runtime, &outcome, &program->launch.control->outcome, sizeof outcome));
     SWG_TRY(merge_reports(program));
     SWG_TRY(swg_activity_collect(program));
 

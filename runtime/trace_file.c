@@ -90,7 +90,7 @@ swg_status swg_program_write_trace(swg_program *program, const char *path) {
     trace.events = malloc(bytes);
     if (trace.events == NULL)
         return swg_out_of_memory();
-    swg_status status = swg_download(program->runtime, trace.events, program->launch.activity.events, bytes);
+    swg_status status = swg_runtime_download(program->runtime, trace.events, program->launch.activity.events, bytes);
     if (status == SWG_OK) {
         drop_unused_room(&trace);
         status = write_file(&trace, path);

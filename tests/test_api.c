@@ -40,11 +40,11 @@ Test(api, memory_starts_as_zeros_and_keeps_an_upload) {
     for (int round = 0; round < 2; round++) {
         char *memory = harness_alloc(NULL, 8);
         char seen[8] = "garbage";
-        assert_ok(swg_upload(runtime, memory + 1, "abc", 3));
-        assert_ok(swg_download(runtime, seen, memory, sizeof seen));
+        assert_ok(swg_runtime_upload(runtime, memory + 1, "abc", 3));
+        assert_ok(swg_runtime_download(runtime, seen, memory, sizeof seen));
         cr_expect_arr_eq(seen, "\0abc\0\0\0", sizeof seen);
-        assert_ok(swg_upload(runtime, memory, "garbage", 8));
-        swg_free(runtime, memory);
+        assert_ok(swg_runtime_upload(runtime, memory, "garbage", 8));
+        swg_runtime_free(runtime, memory);
     }
 }
 

@@ -33,10 +33,11 @@ Test(api, refuses_a_bad_runtime) {
 
 Test(api, refuses_more_memory_than_there_is) {
     void *memory = &memory;
-    assert_error(swg_alloc(harness_runtime(), (size_t)1 << 50, &memory), SWG_ERROR_MEMORY, "1125899906842624 bytes");
+    assert_error(swg_runtime_alloc(harness_runtime(), (size_t)1 << 50, &memory), SWG_ERROR_MEMORY,
+                 "1125899906842624 bytes");
     cr_expect(memory == NULL);
-    assert_ok(swg_alloc(harness_runtime(), 8, &memory));
-    swg_free(harness_runtime(), memory);
+    assert_ok(swg_runtime_alloc(harness_runtime(), 8, &memory));
+    swg_runtime_free(harness_runtime(), memory);
 }
 
 Test(api, refuses_a_null_handle) {
@@ -44,9 +45,9 @@ Test(api, refuses_a_null_handle) {
     void *memory = NULL;
     swg_program *program = NULL;
     assert_invalid(swg_runtime_get_info(NULL, &(swg_runtime_info){0}), "runtime is NULL");
-    assert_invalid(swg_alloc(NULL, 1, &memory), "runtime is NULL");
-    assert_invalid(swg_upload(harness_runtime(), NULL, bytes, 1), "is NULL");
-    assert_invalid(swg_download(harness_runtime(), bytes, NULL, 1), "is NULL");
+    assert_invalid(swg_runtime_alloc(NULL, 1, &memory), "runtime is NULL");
+    assert_invalid(swg_runtime_upload(harness_runtime(), NULL, bytes, 1), "is NULL");
+    assert_invalid(swg_runtime_download(harness_runtime(), bytes, NULL, 1), "is NULL");
     assert_invalid(swg_compile(NULL, 90, &(swg_kernel_info){0}), "config is NULL");
     assert_invalid(swg_program_create(NULL, &(swg_program_config){0}, &program), "runtime is NULL");
     assert_invalid(swg_program_create(harness_runtime(), NULL, &program), "config is NULL");
@@ -60,7 +61,7 @@ Test(api, refuses_a_null_handle) {
     assert_invalid(swg_program_get_procedure_info(NULL, 0, &(swg_procedure_info){0}), "program is NULL");
     assert_invalid(swg_program_get_totals(NULL, 0, bytes, 8), "program is NULL");
     /* As with free, these do nothing. */
-    swg_free(harness_runtime(), NULL);
+    swg_runtime_free(harness_runtime(), NULL);
     swg_program_destroy(NULL);
     swg_runtime_destroy(NULL);
 }

@@ -110,10 +110,10 @@ static void age_ring(const struct swg_ring_storage *ring, uint32_t position) {
     cr_assert(tickets != NULL);
     for (uint32_t i = 0; i <= ring->mask; i++)
         tickets[(position + i) & ring->mask] = (position + i) & ~ring->mask;
-    assert_ok(swg_upload(harness_runtime(), ring->tickets, tickets, bytes));
+    assert_ok(swg_runtime_upload(harness_runtime(), ring->tickets, tickets, bytes));
     free(tickets);
     const struct swg_ring_counters counters = {.head.value = position, .tail.value = position};
-    assert_ok(swg_upload(harness_runtime(), ring->counters, &counters, sizeof counters));
+    assert_ok(swg_runtime_upload(harness_runtime(), ring->counters, &counters, sizeof counters));
 }
 
 static void check_wrapping_counters(const char *policy) {
@@ -132,8 +132,8 @@ static void check_wrapping_counters(const char *policy) {
 
         struct swg_ring_counters after;
         uint32_t ready = 1;
-        assert_ok(swg_download(harness_runtime(), &ready, ring->ready, sizeof ready));
-        assert_ok(swg_download(harness_runtime(), &after, ring->counters, sizeof after));
+        assert_ok(swg_runtime_download(harness_runtime(), &ready, ring->ready, sizeof ready));
+        assert_ok(swg_runtime_download(harness_runtime(), &after, ring->counters, sizeof after));
         cr_assert((int32_t)(after.tail.value - edge) > 0, "%s, seed %u: the tail, at %u, did not pass %u", policy, seed,
                   after.tail.value, edge);
         cr_assert(after.head.value == after.tail.value && ready == 0, "%s, seed %u: the ring is not empty", policy,

@@ -9,7 +9,7 @@ static void check_failure(struct vertices *subject, enum vertex_kind kind, swg_s
     const swg_status status = harness_run(subject->program, 1);
     cr_expect(status == expected && !harness_missing_from_error(NAMES(words)), "%s: status %d: %s", subject->policy,
               status, swg_last_error());
-    assert_ok(swg_zero(harness_runtime(), subject->args.counters, sizeof(uint32_t)));
+    assert_ok(swg_runtime_zero(harness_runtime(), subject->args.counters, sizeof(uint32_t)));
 }
 
 static void check_policy(struct vertices *subject, struct harness_spec spec) {

@@ -149,7 +149,7 @@ static struct trouble_log *attach_log(const struct subject *subject) {
 
 static struct trouble_log read_log(const struct trouble_log *on_device) {
     struct trouble_log log;
-    assert_ok(swg_download(harness_runtime(), &log, on_device, sizeof log));
+    assert_ok(swg_runtime_download(harness_runtime(), &log, on_device, sizeof log));
     return log;
 }
 
@@ -165,7 +165,7 @@ static void destroy_while_running(struct subject *subject) {
     subject->program = harness_program(subject->spec);
     expect_sound_tree(subject, 1);
     cr_expect(read_log(log).length == length, "%s: the destroyed program still runs", subject->label);
-    swg_free(harness_runtime(), log);
+    swg_runtime_free(harness_runtime(), log);
 }
 Test(failures, destroying_a_program_stops_its_run) { for_each_subject(destroy_while_running); }
 
@@ -173,7 +173,7 @@ static struct trouble_log order_of_a_tree(const struct subject *subject, uint64_
     struct trouble_log *log = attach_log(subject);
     expect_sound_tree(subject, seed);
     const struct trouble_log order = read_log(log);
-    swg_free(harness_runtime(), log);
+    swg_runtime_free(harness_runtime(), log);
     return order;
 }
 

@@ -19,13 +19,13 @@ static swg_status open_runtime(void) { return swg_runtime_create(&runtime_config
 static swg_status describe(void) {
     return swg_runtime_get_info(runtime, &(swg_runtime_info){.size = sizeof(swg_runtime_info)});
 }
-static swg_status allocate(void) { return swg_alloc(runtime, sizeof pushed, &memory); }
-static swg_status upload(void) { return swg_upload(runtime, memory, &pushed, sizeof pushed); }
-static swg_status zero(void) { return swg_zero(runtime, memory, sizeof pushed); }
-static swg_status download(void) { return swg_download(runtime, &pushed, memory, sizeof pushed); }
+static swg_status allocate(void) { return swg_runtime_alloc(runtime, sizeof pushed, &memory); }
+static swg_status upload(void) { return swg_runtime_upload(runtime, memory, &pushed, sizeof pushed); }
+static swg_status zero(void) { return swg_runtime_zero(runtime, memory, sizeof pushed); }
+static swg_status download(void) { return swg_runtime_download(runtime, &pushed, memory, sizeof pushed); }
 
 static swg_status close_runtime(void) {
-    swg_free(runtime, memory);
+    swg_runtime_free(runtime, memory);
     swg_runtime_destroy(runtime);
     return SWG_OK;
 }
@@ -84,7 +84,7 @@ static swg_status run(void) { return check_items(outcome_of(swg_program_start(pr
 /* A resume that fails leaves the run paused. */
 static swg_status run_with_a_pause(void) {
     static bool is_paused;
-    const swg_run_config phase = {.size = sizeof phase, .slice_seconds = 1, .held = 1 << ITEM};
+    const swg_run_config phase = {.size = sizeof phase, .slice_seconds = 1, .held_mask = 1 << ITEM};
     swg_status status = is_paused ? SWG_PAUSED : outcome_of(swg_program_start(program, &phase));
     if (status != SWG_PAUSED)
         return status;

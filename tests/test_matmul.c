@@ -116,7 +116,7 @@ Test(matmul, verification_sees_an_entry_not_written_and_a_row_too_many) {
     struct open_case *opened = case_open(0, "matmul m=3 n=4 k=2 tile=32");
     const struct matmul_args *args = matmul_args_of(&opened->job);
     case_expect_right(opened, "steal");
-    assert_ok(swg_zero(harness_runtime(), args->c + args->m * args->bc_pitch, sizeof(float)));
+    assert_ok(swg_runtime_zero(harness_runtime(), args->c + args->m * args->bc_pitch, sizeof(float)));
     case_expect_wrong(opened, "below the last row");
     cr_assert(opened->job.spec->workload->reset(&opened->job, &opened->result.remark));
     case_expect_wrong(opened, "C[0][0]");

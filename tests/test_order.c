@@ -18,9 +18,9 @@ static struct order_log run(swg_program *program, uint32_t tasks) {
     for (size_t i = 0; i < 2; i++)
         assert_ok(swg_program_set_args(program, i, &args, sizeof args));
     assert_ok(harness_run(program, 1));
-    assert_ok(swg_download(harness_runtime(), &log, args.log, sizeof log));
+    assert_ok(swg_runtime_download(harness_runtime(), &log, args.log, sizeof log));
     cr_assert(log.length == tasks && harness_info(program).workers == 1);
-    swg_free(harness_runtime(), args.log);
+    swg_runtime_free(harness_runtime(), args.log);
     assert_ok(swg_program_clear(program));
     return log;
 }

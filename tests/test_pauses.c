@@ -19,7 +19,7 @@ static swg_status outcome_of(swg_program *program, swg_status launched) {
 static swg_run_config config_of(double slice_seconds, uint32_t held, uint64_t seed) {
     swg_run_config config = whole;
     config.slice_seconds = slice_seconds;
-    config.held = held;
+    config.held_mask = held;
     config.seed = seed;
     return config;
 }
@@ -238,7 +238,7 @@ Test(pauses, misuse_is_refused) {
     swg_program *program = create_chains(1);
     assert_error(resume(program, whole), SWG_ERROR_INVALID, "no paused run");
     assert_error(start(program, config_of(-1, 0, 0)), SWG_ERROR_INVALID, "slice_seconds");
-    assert_error(start(program, config_of(0, 2, 0)), SWG_ERROR_INVALID, "held is 0x2");
+    assert_error(start(program, config_of(0, 2, 0)), SWG_ERROR_INVALID, "held_mask is 0x2");
 
     assert_status(start(program, config_of(shortest_slice, 0, 0)), SWG_PAUSED);
     assert_error(start(program, whole), SWG_ERROR_INVALID, "paused");

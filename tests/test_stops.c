@@ -37,7 +37,7 @@ static swg_program *create(void) {
 
 static void set_flag(uint32_t *flag) {
     if (harness_on_gpu())
-        assert_ok(swg_upload(harness_runtime(), flag, &(uint32_t){1}, sizeof *flag));
+        assert_ok(swg_runtime_upload(harness_runtime(), flag, &(uint32_t){1}, sizeof *flag));
     else
         __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 }
@@ -60,7 +60,7 @@ Test(pauses, a_task_that_does_not_return_is_named) {
     while (swg_program_wait(program, SWG_WAIT_FOREVER) == SWG_ERROR_FATAL)
         sched_yield();
     swg_program_destroy(program);
-    swg_free(harness_runtime(), flag);
+    swg_runtime_free(harness_runtime(), flag);
 }
 
 struct race {

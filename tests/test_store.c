@@ -46,8 +46,8 @@ Test(store, verification_sees_each_item_and_both_guards) {
         uint32_t *items = ((struct store_state *)opened->job.state)->args.destination;
         uint32_t filled[ITEMS];
         memset(filled, STORE_FILL_BYTE, sizeof filled);
-        assert_ok(swg_upload(harness_runtime(), items, filled, sizeof filled));
-        assert_ok(swg_upload(harness_runtime(), items + faults[i].index, &(uint32_t){1}, sizeof *items));
+        assert_ok(swg_runtime_upload(harness_runtime(), items, filled, sizeof filled));
+        assert_ok(swg_runtime_upload(harness_runtime(), items + faults[i].index, &(uint32_t){1}, sizeof *items));
         case_expect_wrong(opened, faults[i].cause);
         case_close(opened);
     }

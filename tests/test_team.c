@@ -103,8 +103,8 @@ static const char *wrong_transfer(const struct team_job *job, uint32_t width, co
 static void *take_from_device(void *memory, size_t bytes) {
     void *copy = malloc(bytes);
     cr_assert(copy != NULL);
-    assert_ok(swg_download(harness_runtime(), copy, memory, bytes));
-    swg_free(harness_runtime(), memory);
+    assert_ok(swg_runtime_download(harness_runtime(), copy, memory, bytes));
+    swg_runtime_free(harness_runtime(), memory);
     return copy;
 }
 
@@ -123,7 +123,7 @@ static void check_and_free_batch(struct batch batch, uint64_t seed) {
             break;
     }
     cr_expect(wrong == NULL, "%s is wrong at width %u, in task %zu with seed %d", wrong, batch.width, task, (int)seed);
-    swg_free(harness_runtime(), (void *)batch.jobs->inputs);
+    swg_runtime_free(harness_runtime(), (void *)batch.jobs->inputs);
     free(results);
     free(copies);
     free(batch.inputs);

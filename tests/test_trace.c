@@ -101,7 +101,7 @@ static void check_whole(swg_program *program, const struct shape *shape, uint64_
 
 static void check_slices(swg_program *program, const struct shape *shape) {
     const swg_run_config sliced = {.size = sizeof sliced, .slice_seconds = harness_on_gpu() ? 1e-6 : 5e-3};
-    assert_ok(swg_program_start(program, &(swg_run_config){.size = sizeof sliced, .held = 1}));
+    assert_ok(swg_program_start(program, &(swg_run_config){.size = sizeof sliced, .held_mask = 1}));
     swg_status status = swg_program_wait(program, SWG_WAIT_FOREVER);
     cr_assert_eq(status, SWG_PAUSED);
     for (int slices = 0; status == SWG_PAUSED; slices++) {
@@ -122,8 +122,8 @@ static void check_chain(swg_program *program, const struct shape *shape, bool mu
     const struct traced_args args = {.places = harness_alloc(NULL, sizeof places), .linger_ns = LINGER_NS};
     plant(program, shape, (struct traced_node){LINKS - 1, 1}, 1, args);
     assert_ok(harness_run(program, 1));
-    assert_ok(swg_download(harness_runtime(), places, args.places, sizeof places));
-    swg_free(harness_runtime(), args.places);
+    assert_ok(swg_runtime_download(harness_runtime(), places, args.places, sizeof places));
+    swg_runtime_free(harness_runtime(), args.places);
 
     const swg_program_info info = harness_info(program);
     struct timeline timeline = timeline_of(program);

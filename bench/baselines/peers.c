@@ -4,7 +4,7 @@
 #include <cuda_runtime_api.h>
 #include <string.h>
 
-#include "bench/host_clock.h"
+#include "procedures/host_clock.h"
 
 #define EACH_PEER(X)                                                                                                   \
     X(textbook_nw_peer)                                                                                                \

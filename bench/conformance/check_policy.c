@@ -99,7 +99,7 @@ static bool show_costs(const struct check *check, struct problem *problem) {
     if (status == SWG_OK)
         printf("sm_%d, with two small procedures: %u registers, %u bytes of spills, %" PRIu64
                " bytes of shared memory or more for each block of %u threads\n",
-               architecture, kernel.registers, kernel.spill_bytes, kernel.shared_bytes, kernel.block_threads);
+               architecture, kernel.registers, kernel.spill_bytes, kernel.least_shared_bytes, kernel.block_threads);
     return succeeded(status, problem);
 }
 

@@ -114,8 +114,8 @@ static bool upload_forest(struct conformance *checker, struct trial *trial) {
         forest_plan(trial->shape, checker->kinds, checker->recipe.kind_count, trial->seed, trial->plans);
     const size_t plan_bytes = tasks * sizeof *trial->plans;
     const size_t tally_bytes = tasks * sizeof *trial->tallies;
-    if (!succeeds(checker, swg_alloc(checker->runtime, plan_bytes + tally_bytes + words * sizeof(uint32_t),
-                                     &trial->device_memory)))
+    if (!succeeds(checker, swg_runtime_alloc(checker->runtime, plan_bytes + tally_bytes + words * sizeof(uint32_t),
+                                             &trial->device_memory)))
         return false;
     char *memory = trial->device_memory;
     trial->args = (struct probe_args){.plans = trial->device_memory,
@@ -126,7 +126,7 @@ static bool upload_forest(struct conformance *checker, struct trial *trial) {
     for (uint32_t i = 0; i < checker->recipe.kind_count; i++)
         if (!succeeds(checker, swg_program_set_args(checker->program, i, &trial->args, sizeof trial->args)))
             return false;
-    return succeeds(checker, swg_upload(checker->runtime, memory, trial->plans, plan_bytes));
+    return succeeds(checker, swg_runtime_upload(checker->runtime, memory, trial->plans, plan_bytes));
 }
 
 static bool push_roots(struct conformance *checker, const struct trial *trial) {
@@ -190,8 +190,8 @@ static void report_fault(struct conformance *checker, const struct trial *trial,
 
 static void judge(struct conformance *checker, const struct trial *trial) {
     const uint32_t tasks = trial->shape->tasks;
-    if (!succeeds(checker,
-                  swg_download(checker->runtime, trial->tallies, trial->args.tallies, tasks * sizeof *trial->tallies)))
+    if (!succeeds(checker, swg_runtime_download(checker->runtime, trial->tallies, trial->args.tallies,
+                                                tasks * sizeof *trial->tallies)))
         return;
     for (enum fault fault = LOST; fault < FAULTS; fault++)
         report_fault(checker, trial, fault);
@@ -246,7 +246,7 @@ bool conformance_run(struct conformance *checker, const struct forest_shape *sha
     else
         say(checker, "out of memory\n");
     if (checker->status != SWG_ERROR_FATAL) /* or a task may still write there */
-        swg_free(checker->runtime, trial.device_memory);
+        swg_runtime_free(checker->runtime, trial.device_memory);
     free(trial.plans);
     free(trial.tallies);
 

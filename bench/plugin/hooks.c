@@ -31,17 +31,19 @@ bool hooks_open(struct hooks *hooks, const struct job *job, struct problem *prob
         hooks->board.reals[i] = job->spec->params.values[i].real;
     }
     return create_program(hooks, job->spec, problem) &&
-           succeeded(swg_alloc(hooks->runtime, sizeof hooks->board, &hooks->device_board), problem);
+           succeeded(swg_runtime_alloc(hooks->runtime, sizeof hooks->board, &hooks->device_board), problem);
 }
 
 static bool run(struct hooks *hooks, uint32_t threads, struct problem *problem) {
     const swg_run_config config = {.size = sizeof config, .timeout_seconds = hooks->timeout_seconds};
-    return succeeded(swg_upload(hooks->runtime, hooks->device_board, &hooks->board, sizeof hooks->board), problem) &&
+    return succeeded(swg_runtime_upload(hooks->runtime, hooks->device_board, &hooks->board, sizeof hooks->board),
+                     problem) &&
            succeeded(swg_program_clear(hooks->program), problem) &&
            succeeded(swg_program_push(hooks->program, 0, hooks->calls, sizeof *hooks->calls, threads), problem) &&
            succeeded(swg_program_start(hooks->program, &config), problem) &&
            succeeded(swg_program_wait(hooks->program, SWG_WAIT_FOREVER), problem) &&
-           succeeded(swg_download(hooks->runtime, &hooks->board, hooks->device_board, sizeof hooks->board), problem);
+           succeeded(swg_runtime_download(hooks->runtime, &hooks->board, hooks->device_board, sizeof hooks->board),
+                     problem);
 }
 
 bool hooks_call(struct hooks *hooks, enum swg_hook_stage stage, struct problem *problem) {
@@ -59,6 +61,6 @@ bool hooks_call(struct hooks *hooks, enum swg_hook_stage stage, struct problem *
 void hooks_close(struct hooks *hooks) {
     swg_program_destroy(hooks->program);
     if (hooks->runtime)
-        swg_free(hooks->runtime, hooks->device_board);
+        swg_runtime_free(hooks->runtime, hooks->device_board);
     free(hooks->calls);
 }

@@ -55,9 +55,9 @@ static bool allocate_buffers(struct job *job, struct swg_hook_board *board, stru
 static bool resize_log(struct hooks *hooks, uint64_t bytes, struct problem *problem) {
     if (bytes > (uint64_t)MAX_LOG_MEGABYTES << 20)
         return refuse(problem, "start pushes more than %d MB of tasks; use push_range", MAX_LOG_MEGABYTES);
-    swg_free(hooks->runtime, hooks->board.log);
+    swg_runtime_free(hooks->runtime, hooks->board.log);
     void *log = NULL;
-    const bool allocated = succeeded(swg_alloc(hooks->runtime, bytes, &log), problem);
+    const bool allocated = succeeded(swg_runtime_alloc(hooks->runtime, bytes, &log), problem);
     hooks->board.log = log;
     hooks->board.log_room = allocated ? bytes : 0;
     return allocated;
@@ -79,7 +79,8 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
 static bool prepare_and_start(struct job *job, struct hooks *hooks, struct problem *problem) {
     struct swg_hook_board *board = &hooks->board;
     for (size_t i = 0; i < job->buffer_count; i++)
-        if (board->buffers[i] && !succeeded(swg_zero(job->runtime, board->buffers[i], board->buffer_bytes[i]), problem))
+        if (board->buffers[i] &&
+            !succeeded(swg_runtime_zero(job->runtime, board->buffers[i], board->buffer_bytes[i]), problem))
             return false;
     board->log_bytes = 0;
     return hooks_call(hooks, SWG_HOOK_PREPARE, problem) && hooks_call(hooks, SWG_HOOK_START, problem);
@@ -101,7 +102,7 @@ static bool obey_log(const struct hooks *hooks, swg_program *program, struct pro
     char *log = malloc(bytes + 1);
     if (!log)
         return out_of_memory(problem);
-    bool obeyed = succeeded(swg_download(hooks->runtime, log, hooks->board.log, bytes), problem) &&
+    bool obeyed = succeeded(swg_runtime_download(hooks->runtime, log, hooks->board.log, bytes), problem) &&
                   succeeded(swg_program_clear(program), problem);
     for (uint64_t offset = 0; obeyed && offset < bytes;) {
         const struct swg_hook_order *order = (const void *)(log + offset);
@@ -151,7 +152,7 @@ static enum verdict verify(struct job *job, struct problem *remark) {
 
 static void close_job(struct job *job) {
     struct hooks *hooks = &((struct plugin_job *)job->state)->hooks;
-    swg_free(job->runtime, hooks->board.log);
+    swg_runtime_free(job->runtime, hooks->board.log);
     hooks_close(hooks);
 }
 

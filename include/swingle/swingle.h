@@ -1,11 +1,15 @@
 /* Swingle: many small, irregular tasks inside one resident GPU kernel.
  *
  * Create a runtime, compose a program from procedures and a policy, push its initial tasks, start it and wait.
- * Use a runtime and its programs from one thread at a time, except where a call says "any thread". Different runtimes
- * are independent.
+ * These hold for every call, unless it says otherwise:
  *
- * Every struct that begins with `size` may grow at its end: zero it, and set `size` to its sizeof. A zero field
- * asks for the default. */
+ * Threads    Use a runtime and its programs from one thread at a time. Different runtimes are independent, and a call
+ *            that takes neither may come from any thread.
+ * Ownership  What you pass is copied, or no longer needed, by the time the call returns. Strings that it returns are
+ * the library's, and last for ever. Errors     A status other than SWG_OK leaves its cause in swg_last_error. Any call
+ * may give SWG_ERROR_INVALID, SWG_ERROR_MEMORY, SWG_ERROR_DEVICE or SWG_ERROR_FATAL; each names the others that it can.
+ * Structs    One that begins with `size` may grow at its end: zero it, and set `size` to its sizeof. A zero field asks
+ *            for the default. */
 #ifndef SWINGLE_SWINGLE_H
 #define SWINGLE_SWINGLE_H
 
@@ -36,6 +40,7 @@ typedef enum swg_status {
 
 /* The cause of this thread's latest error. Valid until its next call into the library. */
 const char *swg_last_error(void);
+/* Such as "0.1.0". */
 const char *swg_version(void);
 
 /* ---- Policies ---- */
@@ -58,7 +63,7 @@ const char *swg_policy_summary(size_t index);
 typedef struct swg_runtime swg_runtime;
 
 typedef enum swg_backend {
-    SWG_BACKEND_AUTO = 0, /* CUDA if there is a GPU, else the CPU */
+    SWG_BACKEND_AUTO = 0, /* CUDA if a GPU can be used, else the CPU, where device pointers are not valid */
     SWG_BACKEND_CUDA,
     SWG_BACKEND_CPU /* the same device code on fibers; its times are emulated */
 } swg_backend;
@@ -85,17 +90,23 @@ typedef struct swg_runtime_info {
 /* The number of CUDA devices: 0 with no GPU or driver, or in a CPU-only build. */
 int swg_device_count(void);
 
-/* `config` may be NULL. Destroy a runtime's programs before the runtime. */
+/* Opens a device, in its primary context. `config` may be NULL. The runtime is yours to destroy, and NULL after an
+ * error. SWG_ERROR_UNAVAILABLE: no such device, or a missing or too old driver. */
 swg_status swg_runtime_create(const swg_runtime_config *config, swg_runtime **runtime);
+/* After its programs and its memory. NULL is allowed. */
 void swg_runtime_destroy(swg_runtime *runtime);
+/* `free_bytes` is as of this call. */
 swg_status swg_runtime_get_info(swg_runtime *runtime, swg_runtime_info *info);
 
-/* Zeroed memory that tasks can reach, on either back end. On CUDA, any device pointer of your own does as well. */
-swg_status swg_alloc(swg_runtime *runtime, size_t bytes, void **device_memory);
-void swg_free(swg_runtime *runtime, void *device_memory);
-swg_status swg_zero(swg_runtime *runtime, void *device_memory, size_t bytes);
-swg_status swg_upload(swg_runtime *runtime, void *device_memory, const void *host_memory, size_t bytes);
-swg_status swg_download(swg_runtime *runtime, void *host_memory, const void *device_memory, size_t bytes);
+/* Zeroed memory that tasks can reach, on either back end; NULL for 0 bytes. It is yours to free. On CUDA, any device
+ * pointer of your own does as well. */
+swg_status swg_runtime_alloc(swg_runtime *runtime, size_t bytes, void **device_memory);
+/* NULL is allowed. On CUDA this waits for all work on the device, a resident kernel included. */
+void swg_runtime_free(swg_runtime *runtime, void *device_memory);
+/* Each has finished when it returns. They use a stream of their own, and do not wait for work on yours. */
+swg_status swg_runtime_zero(swg_runtime *runtime, void *device_memory, size_t bytes);
+swg_status swg_runtime_upload(swg_runtime *runtime, void *device_memory, const void *host_memory, size_t bytes);
+swg_status swg_runtime_download(swg_runtime *runtime, void *host_memory, const void *device_memory, size_t bytes);
 
 /* ---- Programs ---- */
 
@@ -114,7 +125,6 @@ enum {
     SWG_PROFILE_WORKERS = 2     /* see swg_program_info; a baseline has no workers, and leaves those counters 0 */
 };
 
-/* Nothing here is kept after the call that reads it. */
 typedef struct swg_program_config {
     size_t size;
     const swg_source *sources;
@@ -138,42 +148,47 @@ typedef struct swg_kernel_info {
     uint32_t registers;   /* per thread; 0 on the CPU */
     uint32_t spill_bytes; /* per thread, as the assembler counts its spill stores */
     uint32_t block_threads;
-    uint32_t cached;       /* 1 if nothing had to be compiled */
-    uint64_t shared_bytes; /* the least that a block needs; its deques grow into what the device has left */
+    uint32_t cached;             /* 1 if nothing had to be compiled */
+    uint64_t least_shared_bytes; /* that a block needs; its deques grow into what the device has left */
 } swg_kernel_info;
 
-/* Compiles a program for an architecture (90 for sm_90; 0 for the CPU back end) without running it. Needs no GPU. */
+/* Compiles a program for an architecture (90 for sm_90; 0 for the CPU back end) into the cache. Needs no GPU.
+ * SWG_ERROR_COMPILE; SWG_ERROR_UNAVAILABLE: no toolkit or compiler for it. */
 swg_status swg_compile(const swg_program_config *config, int architecture, swg_kernel_info *info);
 
-/* Compiles the program or finds it in the cache, loads it, and allocates its queues. */
+/* Compiles the program or finds it in the cache, loads it, and allocates its queues. The program is yours to destroy,
+ * and NULL after an error. Fails as swg_compile does; SWG_ERROR_INVALID also names a limit that the program is past. */
 swg_status swg_program_create(swg_runtime *runtime, const swg_program_config *config, swg_program **program);
-/* Stops a run that is still going. */
+/* Stops a run that is still going, and waits for that. NULL is allowed. */
 void swg_program_destroy(swg_program *program);
 
-/* Sets a procedure's Args, which its tasks read in every later run. They start as zeros. */
+/* Sets a procedure's Args, which its tasks read in every later run. They start as zeros. Memory that Args or
+ * a payload points to is borrowed: keep it until swg_program_wait has given the run's outcome. */
 swg_status swg_program_set_args(swg_program *program, size_t procedure, const void *args, size_t args_bytes);
 
-/* Adds initial tasks from host memory. Every later run starts from all of them, until swg_program_clear. */
+/* Adds initial tasks from host memory. Every later run starts from all of them, until swg_program_clear. These three
+ * are refused while a run is going or paused. SWG_ERROR_QUEUE_FULL: more than queue_capacity; none is added. */
 swg_status swg_program_push(swg_program *program, size_t procedure, const void *payloads, size_t payload_bytes,
                             size_t count);
 /* Adds the initial tasks Procedure::at(base, i) for i below `count`. Workers split the range as they take it. */
 swg_status swg_program_push_range(swg_program *program, size_t procedure, const void *base, size_t payload_bytes,
                                   uint64_t count);
+/* Drops the initial tasks of all procedures. */
 swg_status swg_program_clear(swg_program *program);
 
 /* ---- Runs ---- */
 
 typedef struct swg_run_config {
     size_t size;
-    void *stream;           /* a cudaStream_t; the CPU back end ignores it */
+    void *stream;           /* a cudaStream_t, borrowed until the outcome; the CPU back end ignores it */
     double timeout_seconds; /* from the start call; default 60; for a service, 60 from its close */
     uint64_t seed;          /* of the policy's random choices and the CPU back end's interleaving */
     double slice_seconds;   /* not 0: pause after this long, once the running tasks have ended */
-    uint32_t held;          /* bit i: the tasks of procedure i wait, and the run pauses when only such tasks are left */
+    uint32_t held_mask;     /* bit i: procedure i's tasks wait, and the run pauses when only such tasks are left */
 } swg_run_config;
 
-/* Starts a run and returns. `config` may be NULL. It may allocate device memory, but frees none unless that runs out.
- */
+/* Puts a run on the stream and returns. `config` may be NULL. Later work on the stream goes ahead even if the run
+ * fails, so always wait for the outcome. It may allocate device memory, but frees none unless that runs out. */
 swg_status swg_program_start(swg_program *program, const swg_run_config *config);
 
 /* Goes on with a paused run, under a new config. Its dependencies are intact and its counters and totals add up. Until
@@ -181,13 +196,14 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
 swg_status swg_program_resume(swg_program *program, const swg_run_config *config);
 
 /* Any thread. Stops the run between tasks, whether it is going or paused. Its wait or resume returns
- * SWG_ERROR_CANCELLED, unless it ends first. */
+ * SWG_ERROR_CANCELLED, unless it ends first. With no run, this does nothing. */
 void swg_program_cancel(swg_program *program);
 
 #define SWG_WAIT_FOREVER (-1.0)
 
 /* Waits up to `seconds` for the run to end and returns its outcome, or SWG_PENDING if it is still going. Even
- * SWG_WAIT_FOREVER returns soon after the run's own timeout. After any error but SWG_ERROR_FATAL the program can run
+ * SWG_WAIT_FOREVER returns soon after the run's own timeout. The outcome, which may be any status from SWG_PAUSED and
+ * SWG_ERROR_QUEUE_FULL on, is given once. After any error but SWG_ERROR_FATAL the program can run
  * again. A kernel that timed out before it could start still starts when its stream gets to it, and runs a few tasks
  * before it stops: until then its memory is in use, and the program cannot be started. */
 swg_status swg_program_wait(swg_program *program, double seconds);
@@ -208,7 +224,7 @@ swg_status swg_program_receive(swg_program *program, size_t procedure, void *res
 /* Takes no more tasks. The run ends when all have run; swg_program_wait tells how. */
 swg_status swg_program_close(swg_program *program);
 
-/* ---- Counters ---- */
+/* ---- Results ---- */
 
 typedef struct swg_program_info {
     size_t size;
@@ -258,6 +274,7 @@ typedef struct swg_procedure_info {
     uint64_t queued;     /* tasks that a pause or a stop left unrun, apart from ranges and those not yet released */
 } swg_procedure_info;
 
+/* These may be called at any time, also before the first run. */
 swg_status swg_program_get_info(const swg_program *program, swg_program_info *info);
 swg_status swg_program_get_procedure_info(const swg_program *program, size_t procedure, swg_procedure_info *info);
 

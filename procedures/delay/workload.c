@@ -135,8 +135,8 @@ static bool open_job(struct job *job, struct problem *problem) {
 
 static bool reset(struct job *job, struct problem *problem) {
     const struct delay_args *args = &((const struct delay_state *)job->state)->args;
-    return succeeded(swg_zero(job->runtime, args->outputs, graph_output_bytes(args->graph)), problem) &&
-           succeeded(swg_zero(job->runtime, args->counters, graph_counter_bytes(args->graph)), problem);
+    return succeeded(swg_runtime_zero(job->runtime, args->outputs, graph_output_bytes(args->graph)), problem) &&
+           succeeded(swg_runtime_zero(job->runtime, args->counters, graph_counter_bytes(args->graph)), problem);
 }
 
 static swg_status push_flat(swg_program *program, size_t procedure, uint64_t tasks) {

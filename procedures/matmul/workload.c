@@ -191,14 +191,14 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
 static bool reset(struct job *job, struct problem *problem) {
     const struct matmul_state *state = job->state;
     memset(state->c, POISON_BYTE, state->c_bytes);
-    return succeeded(swg_upload(job->runtime, state->args.c, state->c, state->c_bytes), problem);
+    return succeeded(swg_runtime_upload(job->runtime, state->args.c, state->c, state->c_bytes), problem);
 }
 
 static bool collect(struct job *job, swg_program *program, struct answer *answer, struct problem *problem) {
     (void)program;
     const struct matmul_state *state = job->state;
     const struct matmul_args *args = &state->args;
-    if (!succeeded(swg_download(job->runtime, state->c, args->c, state->c_bytes), problem))
+    if (!succeeded(swg_runtime_download(job->runtime, state->c, args->c, state->c_bytes), problem))
         return false;
     double squares = 0;
     for (size_t row = 0; row < args->m; row++)

@@ -129,7 +129,7 @@ bool nw_plan_upload(const struct nw_plan *plan, struct job *job, struct nw_args 
 }
 
 static bool clear(struct job *job, void *buffer, double bytes, struct problem *problem) {
-    return succeeded(swg_zero(job->runtime, buffer, (size_t)bytes), problem);
+    return succeeded(swg_runtime_zero(job->runtime, buffer, (size_t)bytes), problem);
 }
 
 bool nw_plan_clear(struct job *job, const struct nw_args *args, struct problem *problem) {

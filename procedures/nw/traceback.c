@@ -30,9 +30,9 @@ static bool read_border(const struct job *job, struct span along, struct span ac
         const int32_t *line =
             along.side->borders + nw_border_line(across.record, across.tile - 1, true) * along.side->padded_length;
         const size_t has_corner = along.first > 0;
-        if (!succeeded(swg_download(job->runtime, cells + 1 - has_corner,
-                                    line + along.record.start + along.first - has_corner,
-                                    (along.length + has_corner) * sizeof *cells),
+        if (!succeeded(swg_runtime_download(job->runtime, cells + 1 - has_corner,
+                                            line + along.record.start + along.first - has_corner,
+                                            (along.length + has_corner) * sizeof *cells),
                        problem))
             return false;
     }

@@ -133,7 +133,7 @@ static bool collect(struct job *job, swg_program *program, struct answer *answer
     const struct nw_input *input = &((const struct nw_plan *)job->spec->input)->input;
     const struct nw_state *state = job->state;
     const size_t pairs = nw_pairs(input);
-    if (!succeeded(swg_download(job->runtime, state->scores, state->args.scores, pairs * sizeof *state->scores),
+    if (!succeeded(swg_runtime_download(job->runtime, state->scores, state->args.scores, pairs * sizeof *state->scores),
                    problem))
         return false;
     int64_t sum = 0;

@@ -112,9 +112,10 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
 static bool reset(struct job *job, struct problem *problem) {
     const struct poisson_state *state = job->state;
     const struct poisson_args *args = &state->args;
-    return succeeded(swg_upload(job->runtime, args->grids[0], state->first_grid, grid_bytes(args)), problem) &&
-           succeeded(swg_zero(job->runtime, args->counters, counter_bytes(args)), problem) &&
-           (!args->progress || succeeded(swg_zero(job->runtime, args->progress, sizeof *args->progress), problem));
+    return succeeded(swg_runtime_upload(job->runtime, args->grids[0], state->first_grid, grid_bytes(args)), problem) &&
+           succeeded(swg_runtime_zero(job->runtime, args->counters, counter_bytes(args)), problem) &&
+           (!args->progress ||
+            succeeded(swg_runtime_zero(job->runtime, args->progress, sizeof *args->progress), problem));
 }
 
 /* Finds the grid that holds the result, and the sweeps that led there. */
@@ -125,7 +126,7 @@ static bool locate_result(struct job *job, struct poisson_progress *progress, st
         state->result_grid = (poisson_steps_of(job->spec) + halo - 1) / halo % 2;
         return true;
     }
-    if (!succeeded(swg_download(job->runtime, progress, state->args.progress, sizeof *progress), problem))
+    if (!succeeded(swg_runtime_download(job->runtime, progress, state->args.progress, sizeof *progress), problem))
         return false;
     state->result_grid = progress->grid;
     state->sweeps = progress->sweeps;
@@ -147,7 +148,7 @@ static bool collect(struct job *job, swg_program *program, struct answer *answer
     const struct poisson_args *args = &state->args;
     struct poisson_progress progress = {0};
     if ((program && !locate_result(job, &progress, problem)) ||
-        !succeeded(swg_download(job->runtime, state->result, args->grids[state->result_grid], grid_bytes(args)),
+        !succeeded(swg_runtime_download(job->runtime, state->result, args->grids[state->result_grid], grid_bytes(args)),
                    problem))
         return false;
 

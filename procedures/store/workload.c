@@ -85,7 +85,8 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
 
 static bool reset(struct job *job, struct problem *problem) {
     const struct store_state *state = job->state;
-    return succeeded(swg_zero(job->runtime, state->buffer, state->buffer_words * sizeof *state->buffer), problem);
+    return succeeded(swg_runtime_zero(job->runtime, state->buffer, state->buffer_words * sizeof *state->buffer),
+                     problem);
 }
 
 static bool collect(struct job *job, swg_program *program, struct answer *answer, struct problem *problem) {
@@ -112,7 +113,8 @@ static uint32_t expected_word(const struct store_state *state, uint64_t index) {
 static bool chunk_matches(struct job *job, uint64_t start, struct problem *remark) {
     const struct store_state *state = job->state;
     const uint64_t words = state->buffer_words - start < CHUNK_WORDS ? state->buffer_words - start : CHUNK_WORDS;
-    if (!succeeded(swg_download(job->runtime, state->chunk, state->buffer + start, words * sizeof(uint32_t)), remark))
+    if (!succeeded(swg_runtime_download(job->runtime, state->chunk, state->buffer + start, words * sizeof(uint32_t)),
+                   remark))
         return false;
     uint64_t index = start - (uint64_t)(state->args.destination - state->buffer);
     for (uint64_t i = 0; i < words; i++, index++)

@@ -10,21 +10,21 @@ static swg_run_config draw_launch(struct run *run, uint32_t holdable) {
     if (run->launches++ >= run->pauses)
         return config;
     if (one_in(&run->dice, 2))
-        config.held = roll_below(&run->dice, 1U << run->session->recipe->procedures) & holdable;
-    if (config.held == 0 || one_in(&run->dice, 2))
+        config.held_mask = roll_below(&run->dice, 1U << run->session->recipe->procedures) & holdable;
+    if (config.held_mask == 0 || one_in(&run->dice, 2))
         config.slice_seconds = run_moment(run);
     return config;
 }
 
 /* `ran` holds each procedure's tasks before the launch, and then after it. */
 static bool check_pause(struct run *run, const swg_run_config *config, uint64_t *ran) {
-    if (config->slice_seconds == 0 && config->held == 0)
+    if (config->slice_seconds == 0 && config->held_mask == 0)
         return refuse(run->problem, "the run paused with no slice and nothing held");
     for (uint32_t i = 0; i < run->session->recipe->procedures; i++) {
         swg_procedure_info info = {.size = sizeof info};
         if (!succeeded(swg_program_get_procedure_info(run->session->program, i, &info), run->problem))
             return false;
-        const bool is_held = (config->held >> i & 1) != 0;
+        const bool is_held = (config->held_mask >> i & 1) != 0;
         if (is_held && info.tasks != ran[i])
             return refuse(run->problem, "%" PRIu64 " tasks of procedure %u ran while it was held", info.tasks - ran[i],
                           i);
@@ -56,7 +56,7 @@ bool run_in_launches(struct run *run) {
     for (run_note(run, await_launch(run)); run->status == SWG_PAUSED;) {
         if (!check_pause(run, &config, ran))
             return false;
-        config = draw_launch(run, config.slice_seconds == 0 ? ~0U : config.held);
+        config = draw_launch(run, config.slice_seconds == 0 ? ~0U : config.held_mask);
         const swg_status resumed = swg_program_resume(program, &config);
         run_note(run, resumed == SWG_OK ? await_launch(run) : resumed);
     }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bench/host_clock.h"
+#include "procedures/host_clock.h"
 #include "procedures/number.h"
 #include "tests/soak/soak.h"
 

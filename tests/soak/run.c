@@ -50,7 +50,8 @@ bool run_once(struct run *run, struct session *session, struct dice dice, struct
     /* A run that finishes leaves its counters at zero, and the next relies on that. */
     session->was_stopped = !is_right || run->status != SWG_OK;
     if (is_right && session->was_stopped)
-        is_right = succeeded(swg_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t)), problem);
+        is_right =
+            succeeded(swg_runtime_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t)), problem);
     if (!is_right)
         run_describe(run);
     return is_right;

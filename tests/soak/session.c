@@ -18,8 +18,8 @@ bool station_open(struct station *station, swg_backend backend, struct problem *
         return refuse(problem, "cannot create a stream");
     station->stream = stream;
 #endif
-    return succeeded(swg_alloc(station->runtime, MOST_NODES * sizeof(uint32_t), &station->counters), problem) &&
-           succeeded(swg_alloc(station->runtime, MOST_NODES * sizeof(uint32_t), &station->trails), problem);
+    return succeeded(swg_runtime_alloc(station->runtime, MOST_NODES * sizeof(uint32_t), &station->counters), problem) &&
+           succeeded(swg_runtime_alloc(station->runtime, MOST_NODES * sizeof(uint32_t), &station->trails), problem);
 }
 
 void station_close(struct station *station) {
@@ -29,8 +29,8 @@ void station_close(struct station *station) {
     if (station->stream != NULL)
         (void)cudaStreamDestroy(station->stream);
 #endif
-    swg_free(station->runtime, station->counters);
-    swg_free(station->runtime, station->trails);
+    swg_runtime_free(station->runtime, station->counters);
+    swg_runtime_free(station->runtime, station->trails);
     swg_runtime_destroy(station->runtime);
 }
 

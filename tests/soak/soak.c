@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "bench/host_clock.h"
+#include "procedures/host_clock.h"
 #include "tests/soak/run.h"
 
 enum { MOST_FAILURES = 10, LONG_ROUND_EVERY = 3, PROGRESS_SECONDS = 5 };
@@ -86,7 +86,7 @@ static void do_session(struct shift *shift, uint64_t index) {
     }
     session_close(&session);
     if (!is_right)
-        (void)swg_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t));
+        (void)swg_runtime_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t));
     shift->run = NO_RUN;
 }
 

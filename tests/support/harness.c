@@ -107,9 +107,9 @@ swg_procedure_info harness_procedure_info(const swg_program *program, size_t pro
 
 void *harness_alloc(const void *contents, size_t bytes) {
     void *memory = NULL;
-    assert_ok(swg_alloc(harness_runtime(), bytes, &memory));
+    assert_ok(swg_runtime_alloc(harness_runtime(), bytes, &memory));
     if (contents)
-        assert_ok(swg_upload(harness_runtime(), memory, contents, bytes));
+        assert_ok(swg_runtime_upload(harness_runtime(), memory, contents, bytes));
     return memory;
 }
 

@@ -72,7 +72,8 @@ swg_status harness_run(swg_program *program, uint64_t seed);
 swg_program_info harness_info(const swg_program *program);
 swg_procedure_info harness_procedure_info(const swg_program *program, size_t procedure);
 
-/* Device memory that holds a copy of `contents`, or zeros if that is NULL. The caller frees it with swg_free. */
+/* Device memory that holds a copy of `contents`, or zeros if that is NULL. The caller frees it with swg_runtime_free.
+ */
 void *harness_alloc(const void *contents, size_t bytes);
 
 #endif

@@ -38,9 +38,9 @@ uint32_t *items_start_held(swg_program *program) {
 }
 
 void items_release(swg_program *program, uint32_t *hold) {
-    assert_ok(swg_upload(harness_runtime(), hold, &(uint32_t){0}, sizeof *hold));
+    assert_ok(swg_runtime_upload(harness_runtime(), hold, &(uint32_t){0}, sizeof *hold));
     assert_ok(swg_program_wait(program, SWG_WAIT_FOREVER));
     expect_items(program, 1, 7);
     assert_ok(swg_program_set_args(program, ITEM, &(struct item_args){0}, sizeof(struct item_args)));
-    swg_free(harness_runtime(), hold);
+    swg_runtime_free(harness_runtime(), hold);
 }

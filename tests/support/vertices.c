@@ -65,8 +65,8 @@ void vertices_check_graph(struct vertices *subject, uint64_t seed) {
     }
     cr_expect(vertices_run(subject, seed).identities == identities && harness_info(subject->program).tasks == size,
               "%s, seed %d: not every vertex ran once", subject->policy, (int)seed);
-    swg_free(harness_runtime(), (void *)subject->args.plans);
-    swg_free(harness_runtime(), (void *)subject->args.readers);
+    swg_runtime_free(harness_runtime(), (void *)subject->args.plans);
+    swg_runtime_free(harness_runtime(), (void *)subject->args.readers);
     free(plans);
     free(readers);
 }
@@ -85,6 +85,6 @@ void vertices_allocate(struct vertices *subject) {
 }
 
 void vertices_free(const struct vertices *subject) {
-    swg_free(harness_runtime(), subject->args.counters);
-    swg_free(harness_runtime(), subject->args.trails);
+    swg_runtime_free(harness_runtime(), subject->args.counters);
+    swg_runtime_free(harness_runtime(), subject->args.trails);
 }

@@ -1,1 +1,0 @@
-#include "procedures/host_clock.h"
