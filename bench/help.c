@@ -74,7 +74,7 @@ static const char options_help[] =
     "  --trace-capacity N    the events that a trace keeps (default 1M)\n"
     "  --json, --csv         print the results in that format\n"
     "  -o, --output FILE     print the table, and write the results to FILE: JSON, or CSV with --csv or a .csv name\n"
-    "  --shard               under mpirun or srun: each rank runs its share; -o out.json writes out.rank0.json, ...\n"
+    "  --shard               with bench -o out.json, under mpirun or srun: each rank writes out.rankN.json\n"
     "  -h, --help            this text; after a command, that command's\n"
     "  --version             the version\n"
     "\n"

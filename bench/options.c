@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bench/commas.h"
+#include "bench/overwrites.h"
 #include "procedures/params.h"
 
 const char *const backend_names[] = {
@@ -113,6 +114,19 @@ static bool set_backend(struct options *options, const char *name, struct proble
     return known;
 }
 
+bool options_check_output_name(const char *option, const char *path, struct problem *problem) {
+    return path[0] != '-' ||
+           refuse(problem, "%s needs a file's name, not '%s'; for a file of that name, write ./%s", option, path, path);
+}
+
+/* A second list would silently take the place of the first. */
+static bool set_list(const char *option, const char **list, const char *value, struct problem *problem) {
+    if (*list)
+        return refuse(problem, "%s is given twice; write %s %s,%s", option, option, *list, value);
+    *list = value;
+    return true;
+}
+
 static bool read_blocks(const char *list, size_t index, uint64_t *blocks, struct problem *problem) {
     struct list_item item;
     return commas_item(list, index, &item, problem) &&
@@ -120,7 +134,8 @@ static bool read_blocks(const char *list, size_t index, uint64_t *blocks, struct
 }
 
 static bool set_blocks(struct options *options, const char *list, struct problem *problem) {
-    options->blocks = list;
+    if (!set_list("--blocks", &options->blocks, list, problem))
+        return false;
     if (commas_count(list) > MAX_BLOCK_COUNTS)
         return refuse(problem, "--blocks may have %d values at most", MAX_BLOCK_COUNTS);
     uint64_t blocks = 0;
@@ -141,6 +156,8 @@ uint32_t options_blocks_at(const struct options *options, size_t index) {
 }
 
 static bool refuse_option(const char *word, struct problem *problem) {
+    if (optopt >= KEY_VERSION) /* getopt_long knew the option */
+        return refuse(problem, "%.*s takes no value", (int)strcspn(word, "="), word);
     refuse(problem, "unknown option '%s'; choose from", word);
     for (size_t i = 0; long_options[i].name; i++)
         problem_append(problem, "%s --%s", i ? "," : "", long_options[i].name);
@@ -169,7 +186,7 @@ static bool apply(struct options *options, int key, const char *word, const char
         return true;
     case KEY_TRACE:
         options->trace = value;
-        return true;
+        return options_check_output_name("--trace", value, problem);
     case KEY_TRACE_CAPACITY:
         return parse_count("--trace-capacity", value, (struct count_range){1, MAX_TRACE_CAPACITY},
                            &options->trace_capacity, problem);
@@ -177,14 +194,13 @@ static bool apply(struct options *options, int key, const char *word, const char
         return parse_real("--slice", value, (struct real_range){1e-6, 1e9}, &options->slice_seconds, problem);
     case KEY_OUTPUT:
         options->output = value;
-        return true;
+        return options_check_output_name("--output", value, problem);
     case KEY_JSON:
         return set_format(options, FORMAT_JSON, problem);
     case KEY_CSV:
         return set_format(options, FORMAT_CSV, problem);
     case KEY_POLICY:
-        options->policies = value;
-        return true;
+        return set_list("--policy", &options->policies, value, problem);
     case KEY_PLUGIN:
         return add_plugin(options, value, problem);
     case KEY_BACKEND:
@@ -240,5 +256,5 @@ bool options_parse(int argc, char *const *argv, struct options *options, struct 
     for (int after_dashes = optind; after_dashes < argc; after_dashes++)
         if (!add_word(options, argv[after_dashes], problem))
             return false;
-    return suits_command(options, problem);
+    return suits_command(options, problem) && overwrites_check(options, problem);
 }

@@ -48,6 +48,9 @@ extern const char *const backend_names[];
 
 bool options_parse(int argc, char *const *argv, struct options *options, struct problem *problem);
 
+/* Refuses "-", and an option that stands where the name was left out, as in `--trace --counters`. */
+bool options_check_output_name(const char *option, const char *path, struct problem *problem);
+
 /* The values of --blocks; without it, the one value 0. */
 size_t options_blocks_count(const struct options *options);
 uint32_t options_blocks_at(const struct options *options, size_t index);

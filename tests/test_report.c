@@ -138,6 +138,9 @@ Test(report, loses_nothing_when_it_cannot_run) {
     cr_assert(symlink("r.json", "link") == 0);
     expect_text(results_files_run(2, "report r.json").err, "-o FILE.html");
     expect_text(results_files_run(2, "report -o other.json r.json").err, "looks like results");
+    expect_text(results_files_run(2, "report r.json -o r.csv").err, "looks like results");
+    expect_text(results_files_run(2, "report r.json -o r.svg").err, "--svg FOLDER");
+    expect_text(results_files_run(2, "report r.json -o --svg").err, "needs a file's name");
     expect_text(results_files_run(2, "report r.json -o link").err, "would overwrite");
     expect_text(results_files_run(2, "report r.json -o no/r.html").err, "cannot write no/r.html");
     expect_text(results_files_run(2, "report r.json r.html -o r.html.new").err, "r.html is not a results file");

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "bench/overwrites.h"
 #include "bench/report/page.h"
 #include "bench/results/arguments.h"
 #include "procedures/output_file.h"
@@ -39,15 +40,15 @@ struct request {
 /* `-o *.json` is an easy slip, and results may have taken hours. */
 static bool check_output(const struct request *request, struct problem *problem) {
     const char *ending = strrchr(request->output, '.');
-    if (ending && strcasecmp(ending, ".json") == 0)
+    if (ending && (strcasecmp(ending, ".json") == 0 || strcasecmp(ending, ".csv") == 0))
         return refuse(problem, "-o names the HTML file to write, and %s looks like results", request->output);
-    struct stat output, input;
-    const bool exists = stat(request->output, &output) == 0 && S_ISREG(output.st_mode);
-    for (size_t i = 0; exists && i < request->arguments.path_count; i++)
-        if (stat(request->arguments.paths[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+    if (ending && strcasecmp(ending, ".svg") == 0)
+        return refuse(problem, "-o names the HTML file to write; --svg FOLDER writes the plots as SVG");
+    for (size_t i = 0; i < request->arguments.path_count; i++)
+        if (is_same_file(request->arguments.paths[i], request->output))
             return refuse(problem, "-o would overwrite the results in %s", request->output);
-    return output_file_check(request->output, problem);
+    return options_check_output_name("--output", request->output, problem) &&
+           output_file_check(request->output, problem);
 }
 
 static bool read_request(struct request *request, struct problem *problem) {
@@ -64,6 +65,8 @@ static bool read_request(struct request *request, struct problem *problem) {
         return true;
     if (request->arguments.path_count == 0 || (!request->output && !request->svg_folder))
         return refuse(problem, "report takes RESULTS.json... -o FILE.html");
+    if (request->svg_folder && !options_check_output_name("--svg", request->svg_folder, problem))
+        return false;
     return !request->output || check_output(request, problem);
 }
 
