@@ -49,7 +49,7 @@ static bool take_sample(struct heat *heat, struct trial *trial) {
     const bool follows_another = heat->latest != trial;
     const bool is_cold = follows_another && !trial->setting.emulated && trial->run_seconds < short_run_seconds;
     heat->latest = trial;
-    return (!follows_another || trial_regain_job(trial)) && (!is_cold || trial_warm_up(trial)) && trial_sample(trial);
+    return (!is_cold || trial_warm_up(trial)) && trial_sample(trial);
 }
 
 static void take_turn(struct heat *heat, size_t index) {

@@ -79,14 +79,6 @@ bool trial_open(struct trial *trial) {
     return trial->setting.peer ? open_peer(trial) : open_program(trial);
 }
 
-/* A plug-in's load only notes the program; its reset pushes the tasks. */
-bool trial_regain_job(struct trial *trial) {
-    for (size_t i = 0; workload_added_at(i); i++)
-        if (workload_added_at(i) == trial->result->spec->workload)
-            return load(trial);
-    return true;
-}
-
 static bool read_counters(const struct trial *trial) {
     struct result *result = trial->result;
     result->program.size = sizeof result->program;
@@ -122,7 +114,7 @@ static bool run_and_verify(struct trial *trial, struct timing *timing) {
     const struct workload *workload = job->spec->workload;
     const double start = host_seconds();
     result->remark = (struct problem){0};
-    if (interrupt_requested() || (workload->reset && !workload->reset(job, &result->remark)) ||
+    if (interrupt_requested() || (workload->reset && !workload->reset(job, trial->program, &result->remark)) ||
         !run_contender(trial, timing) || !workload->collect(job, trial->program, &result->answer, &result->remark))
         return false;
     result->verdict = workload->verify(job, &result->remark);

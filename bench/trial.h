@@ -31,8 +31,6 @@ swg_program_config trial_config(struct trial *trial);
 
 /* After one of these fails, the result says why, and the trial must be concluded. */
 bool trial_open(struct trial *trial);
-/* Before a run, if another trial has used the job since this one did. */
-bool trial_regain_job(struct trial *trial);
 /* A run that is verified but not timed. */
 bool trial_warm_up(struct trial *trial);
 /* A run that is verified and added to the samples. */

@@ -64,8 +64,8 @@ struct workload {
     bool (*load)(struct job *job, swg_program *program, struct problem *problem);
     /* Optional, for --metg. Gives the tasks of a loaded program another `its`. */
     bool (*set_its)(struct job *job, swg_program *program, uint64_t its, struct problem *problem);
-    /* Optional. Restores what a run overwrites. */
-    bool (*reset)(struct job *job, struct problem *problem);
+    /* Optional. Restores what a run overwrites. `program` is about to run; NULL as for collect. */
+    bool (*reset)(struct job *job, swg_program *program, struct problem *problem);
     /* For a service only. Submits the tasks of a run that has started, and receives their results; the caller then
      * closes it. No wait may pass the timeout. `seconds` is the sample, in place of the device's time. */
     bool (*drive)(struct job *job, swg_program *program, double timeout_seconds, double *seconds,

@@ -118,7 +118,7 @@ Test(matmul, verification_sees_an_entry_not_written_and_a_row_too_many) {
     case_expect_right(opened, "steal");
     assert_ok(swg_runtime_zero(harness_runtime(), args->c + args->m * args->bc_pitch, sizeof(float)));
     case_expect_wrong(opened, "below the last row");
-    cr_assert(opened->job.spec->workload->reset(&opened->job, &opened->result.remark));
+    cr_assert(opened->job.spec->workload->reset(&opened->job, NULL, &opened->result.remark));
     case_expect_wrong(opened, "C[0][0]");
     case_close(opened);
 }

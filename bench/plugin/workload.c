@@ -11,7 +11,6 @@ _Static_assert((int)SWG_HOOK_BUFFERS <= (int)MAX_JOB_BUFFERS && (int)SWG_HOOK_PA
 
 struct plugin_job {
     struct hooks hooks;
-    swg_program *program; /* the one being timed */
     struct findings findings;
 };
 
@@ -69,13 +68,6 @@ static bool open_job(struct job *job, struct problem *problem) {
            allocate_buffers(job, &hooks->board, problem) && resize_log(hooks, FIRST_LOG_BYTES, problem);
 }
 
-/* The first tasks may depend on the buffers, so reset pushes them anew for each run. */
-static bool load(struct job *job, swg_program *program, struct problem *problem) {
-    (void)problem;
-    ((struct plugin_job *)job->state)->program = program;
-    return true;
-}
-
 static bool prepare_and_start(struct job *job, struct hooks *hooks, struct problem *problem) {
     struct swg_hook_board *board = &hooks->board;
     for (size_t i = 0; i < job->buffer_count; i++)
@@ -113,13 +105,13 @@ static bool obey_log(const struct hooks *hooks, swg_program *program, struct pro
     return obeyed;
 }
 
-/* If the log was too short, all is done again, since start may have written to the buffers. */
-static bool reset(struct job *job, struct problem *problem) {
-    struct plugin_job *state = job->state;
-    struct hooks *hooks = &state->hooks;
+/* The first tasks may depend on the buffers, so they are pushed anew for each run. If the log was too short, all is
+ * done again, since start may have written to the buffers. */
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
+    struct hooks *hooks = &((struct plugin_job *)job->state)->hooks;
     while (prepare_and_start(job, hooks, problem)) {
         if (hooks->board.log_bytes <= hooks->board.log_room)
-            return obey_log(hooks, state->program, problem);
+            return obey_log(hooks, program, problem);
         if (!resize_log(hooks, hooks->board.log_bytes, problem))
             break;
     }
@@ -163,7 +155,6 @@ const struct workload plugin_workload_model = {
     .validate = validate,
     .compose = plugin_compose,
     .open = open_job,
-    .load = load,
     .reset = reset,
     .collect = collect,
     .verify = verify,

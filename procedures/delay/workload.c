@@ -133,7 +133,8 @@ static bool open_job(struct job *job, struct problem *problem) {
            (load_of(job->spec) != DELAY_MEM || allocate_footprint(job, problem));
 }
 
-static bool reset(struct job *job, struct problem *problem) {
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
+    (void)program;
     const struct delay_args *args = &((const struct delay_state *)job->state)->args;
     return succeeded(swg_runtime_zero(job->runtime, args->outputs, graph_output_bytes(args->graph)), problem) &&
            succeeded(swg_runtime_zero(job->runtime, args->counters, graph_counter_bytes(args->graph)), problem);

@@ -188,7 +188,8 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
     return succeeded(status, problem);
 }
 
-static bool reset(struct job *job, struct problem *problem) {
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
+    (void)program;
     const struct matmul_state *state = job->state;
     memset(state->c, POISON_BYTE, state->c_bytes);
     return succeeded(swg_runtime_upload(job->runtime, state->args.c, state->c, state->c_bytes), problem);

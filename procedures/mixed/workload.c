@@ -107,9 +107,9 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
     return true;
 }
 
-static bool reset(struct job *job, struct problem *problem) {
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
     for (struct job *part = jobs_of(job); part < jobs_of(job) + PARTS; part++)
-        if (part->spec->workload->reset && !part->spec->workload->reset(part, problem))
+        if (part->spec->workload->reset && !part->spec->workload->reset(part, program, problem))
             return false;
     return true;
 }

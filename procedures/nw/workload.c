@@ -124,7 +124,8 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
            push_pairs(job, program, problem);
 }
 
-static bool reset(struct job *job, struct problem *problem) {
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
+    (void)program;
     return nw_plan_clear(job, &((const struct nw_state *)job->state)->args, problem);
 }
 

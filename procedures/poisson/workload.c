@@ -109,7 +109,8 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
                             steps, problem);
 }
 
-static bool reset(struct job *job, struct problem *problem) {
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
+    (void)program;
     const struct poisson_state *state = job->state;
     const struct poisson_args *args = &state->args;
     return succeeded(swg_runtime_upload(job->runtime, args->grids[0], state->first_grid, grid_bytes(args)), problem) &&

@@ -83,7 +83,8 @@ static bool load(struct job *job, swg_program *program, struct problem *problem)
     return succeeded(status, problem);
 }
 
-static bool reset(struct job *job, struct problem *problem) {
+static bool reset(struct job *job, swg_program *program, struct problem *problem) {
+    (void)program;
     const struct store_state *state = job->state;
     return succeeded(swg_runtime_zero(job->runtime, state->buffer, state->buffer_words * sizeof *state->buffer),
                      problem);
