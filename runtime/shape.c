@@ -135,8 +135,8 @@ swg_status swg_program_choose_shape(swg_program *program, const swg_program_conf
     const uint32_t running = least(program->info.blocks, resident * multiprocessors);
     program->info.occupancy =
         (double)running * program->layout.block_threads / multiprocessors / runtime->limits.multiprocessor_threads;
-    program->info.workers = program->info.blocks * program->layout.block_workers;
-    program->launch.workers = program->info.workers;
+    program->launch.workers = program->info.blocks * program->layout.block_workers;
+    program->info.workers = program->scheduled ? program->launch.workers : running * program->layout.block_workers;
     program->launch.multiprocessors = multiprocessors;
     return SWG_OK;
 }

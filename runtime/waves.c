@@ -63,12 +63,15 @@ static void describe(swg_program *program, uint32_t procedure, uint32_t resident
     const uint32_t threads = program->layout.waves.block_threads[procedure];
     if (blocks * threads <= info->blocks * info->block_threads)
         return;
-    const double each = (double)blocks / runtime->info.multiprocessors;
+    const uint32_t multiprocessors = (uint32_t)runtime->info.multiprocessors;
+    const uint32_t running = blocks < resident * multiprocessors ? blocks : resident * multiprocessors;
+    const uint32_t block_workers = program->layout.queues[procedure].width > 32 ? 1 : threads / 32;
     info->blocks = blocks;
     info->block_threads = threads;
     info->shared_bytes = program->layout.waves.shared_bytes[procedure];
-    info->workers = program->layout.queues[procedure].width > 32 ? blocks : blocks * threads / 32;
-    info->occupancy = (each < resident ? each : resident) * threads / runtime->limits.multiprocessor_threads;
+    info->workers = running * block_workers;
+    info->occupancy = (double)running * threads / multiprocessors / runtime->limits.multiprocessor_threads;
+    program->launch.workers = blocks * block_workers;
 }
 
 swg_status swg_waves_choose_shape(swg_program *program, const swg_program_config *config) {
@@ -88,7 +91,6 @@ swg_status swg_waves_choose_shape(swg_program *program, const swg_program_config
         choose_blocks(program, i, resident, config->blocks);
         describe(program, i, resident);
     }
-    program->launch.workers = program->info.workers;
     program->launch.multiprocessors = (uint32_t)runtime->info.multiprocessors;
     return SWG_OK;
 }

@@ -61,6 +61,20 @@ static void expect_a_whole_tree(swg_program *program) {
     cr_expect(harness_procedure_info(program, 0).queue_high_water == (TROUBLE_TREE_NODES + 1) / 2);
 }
 
+Test(waves, workers_are_those_that_run_at_once) {
+    swg_runtime_info device = {.size = sizeof device};
+    assert_ok(swg_runtime_get_info(harness_runtime(), &device));
+    const uint32_t most_warps = 64 * (uint32_t)device.multiprocessors;
+    swg_program *program = harness_program((struct harness_spec){.file = "tests/device/trouble.cu",
+                                                                 .procedures = NAMES("Narrow"),
+                                                                 .policy = SWG_BASELINE_LAUNCH,
+                                                                 .queue_capacity = 300,
+                                                                 .blocks = most_warps + 1});
+    const swg_program_info info = harness_info(program);
+    cr_expect(info.blocks == most_warps + 1 && info.workers > 0 && info.workers <= most_warps, "%u", info.workers);
+    swg_program_destroy(program);
+}
+
 Test(waves, a_run_that_fails_says_why_and_the_next_one_works) {
     struct harness_spec spec = {
         .file = "tests/device/trouble.cu", .procedures = NAMES("Narrow"), .queue_capacity = 300};

@@ -233,7 +233,7 @@ typedef struct swg_program_info {
     uint32_t block_threads;
     uint32_t shared_bytes; /* per block */
     uint32_t blocks;
-    uint32_t workers;
+    uint32_t workers; /* that run at once; a baseline may have more blocks than do */
     double occupancy; /* the share of the device's thread slots that the kernel holds */
     uint64_t queue_capacity;
     uint64_t device_bytes; /* all that the library has allocated for this program */
