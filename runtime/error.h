@@ -3,6 +3,7 @@
 #define SWINGLE_RUNTIME_ERROR_H
 
 #include <errno.h>
+#include <stdbool.h>
 
 #include <swingle/swingle.h>
 
@@ -16,7 +17,8 @@ __attribute__((format(printf, 1, 2))) void swg_set_error(const char *format, ...
 static inline swg_status swg_status_of(int cause, swg_status otherwise) {
     if (cause == ENOMEM)
         return SWG_ERROR_MEMORY;
-    return cause == EMFILE || cause == ENFILE || cause == EIO ? SWG_ERROR_UNAVAILABLE : otherwise;
+    const bool has_no_room = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    return has_no_room || cause == EMFILE || cause == ENFILE || cause == EIO ? SWG_ERROR_UNAVAILABLE : otherwise;
 }
 
 #define SWG_TRY(call)                                                                                                  \

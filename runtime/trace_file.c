@@ -29,7 +29,8 @@ static void drop_unused_room(struct trace *trace) {
 }
 
 static swg_status cannot_write(const char *path) {
-    return swg_fail(SWG_ERROR_INVALID, "cannot write %s: %s", path, strerror(errno));
+    const int cause = errno;
+    return swg_fail(swg_status_of(cause, SWG_ERROR_INVALID), "cannot write %s: %s", path, strerror(cause));
 }
 
 static swg_status print_and_close(const struct trace *trace, FILE *out, bool is_regular, const char *path) {

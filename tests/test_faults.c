@@ -135,11 +135,7 @@ static void run_empty(void) {
     destroy();
 }
 
-/* A file that cannot be written counts as the caller's fault. */
-static swg_status write_trace(void) {
-    const swg_status status = swg_program_write_trace(program, "tmp/trace.json");
-    return status == SWG_ERROR_INVALID && strstr(swg_last_error(), "cannot write") ? SWG_ERROR_UNAVAILABLE : status;
-}
+static swg_status write_trace(void) { return swg_program_write_trace(program, "tmp/trace.json"); }
 
 static void run_traced(void) {
     config.trace_capacity = 1000;

@@ -222,7 +222,7 @@ Test(trace, a_failed_run_has_a_trace_and_a_failed_write_leaves_the_old_file) {
     cr_assert(setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, limit.rlim_max}) == 0);
     const swg_status cut_off = swg_program_write_trace(program, "trace.json");
     cr_assert(setrlimit(RLIMIT_FSIZE, &limit) == 0);
-    assert_error(cut_off, SWG_ERROR_INVALID, "trace.json", "too large");
+    assert_error(cut_off, SWG_ERROR_UNAVAILABLE, "trace.json", "too large");
     cr_expect_str_eq(scratch_text("real.json"), "old");
     cr_expect_eq(glob("*.part", 0, NULL, &(glob_t){0}), GLOB_NOMATCH);
     assert_error(swg_program_write_trace(program, "no/trace.json"), SWG_ERROR_INVALID, "no/trace.json");

@@ -5,9 +5,10 @@
  *
  * Threads    Use a runtime and its programs from one thread at a time. Different runtimes are independent, and a call
  *            that takes neither may come from any thread.
- * Ownership  What you pass is copied, or no longer needed, by the time the call returns. Strings that it returns are
- * the library's, and last for ever. Errors     A status other than SWG_OK leaves its cause in swg_last_error. Any call
- * may give SWG_ERROR_INVALID, SWG_ERROR_MEMORY, SWG_ERROR_DEVICE or SWG_ERROR_FATAL; each names the others that it can.
+ * Ownership  What you pass is copied, or done with, by the time the call returns. Strings that it returns are the
+ *            library's, and last for ever.
+ * Errors     A status other than SWG_OK leaves its cause in swg_last_error. Any call may give SWG_ERROR_INVALID,
+ *            SWG_ERROR_MEMORY, SWG_ERROR_DEVICE or SWG_ERROR_FATAL; each names the others that it can.
  * Structs    One that begins with `size` may grow at its end: zero it, and set `size` to its sizeof. A zero field asks
  *            for the default. */
 #ifndef SWINGLE_SWINGLE_H
@@ -25,7 +26,7 @@ typedef enum swg_status {
     SWG_PENDING,           /* the call gave up waiting; the run goes on */
     SWG_PAUSED,            /* the kernel has returned with tasks left, for swg_program_resume */
     SWG_ERROR_INVALID,     /* a bad argument, or a call out of order */
-    SWG_ERROR_UNAVAILABLE, /* no such back end, device, driver or compiler here */
+    SWG_ERROR_UNAVAILABLE, /* no such back end, device, driver or compiler here; a full or failing disk */
     SWG_ERROR_COMPILE,     /* the text holds the compiler's messages */
     SWG_ERROR_MEMORY,      /* host or device memory ran out */
     SWG_ERROR_DEVICE,      /* a CUDA call failed */
@@ -283,7 +284,8 @@ swg_status swg_program_get_procedure_info(const swg_program *program, size_t pro
 swg_status swg_program_get_totals(const swg_program *program, size_t procedure, void *totals, size_t totals_bytes);
 
 /* Writes the latest run that was waited for, even a failed or paused one, as Chrome trace JSON for Perfetto. The file
- * appears whole or not at all. The program needs a trace_capacity, which a baseline refuses. */
+ * appears whole or not at all. The program needs a trace_capacity, which a baseline refuses.
+ * SWG_ERROR_INVALID: a path that cannot be written; SWG_ERROR_UNAVAILABLE: a full or failing disk. */
 swg_status swg_program_write_trace(swg_program *program, const char *path);
 
 #ifdef __cplusplus
