@@ -18,6 +18,35 @@ json_t *json_from_text(const char *text) {
     return string;
 }
 
+void json_put_count(json_t *object, const char *key, uint64_t count) {
+    json_object_set_new(object, key, json_integer((json_int_t)count));
+}
+
+void json_put_text(json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, json_from_text(text));
+}
+
+void json_put_real(json_t *object, const char *key, double real) {
+    json_t *value = json_real(real);
+    json_object_set_new(object, key, value ? value : json_null());
+}
+
+json_t *json_from_params(const struct params *params) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < params->count; i++) {
+        const struct param_value *value = &params->values[i];
+        if (!value->set)
+            continue;
+        if (value->param->type == PARAM_COUNT)
+            json_put_count(object, value->param->name, value->count);
+        else if (value->param->type == PARAM_REAL)
+            json_put_real(object, value->param->name, value->real);
+        else
+            json_put_text(object, value->param->name, value->text);
+    }
+    return object;
+}
+
 json_t *json_from_device(const swg_runtime_info *device) {
     /* clang-format off */
     return json_pack("{ss si so si si si sI sI}",

@@ -8,52 +8,22 @@
 #include "bench/json.h"
 #include "bench/versions.h"
 
-static void set_count(json_t *object, const char *key, uint64_t count) {
-    json_object_set_new(object, key, json_integer((json_int_t)count));
-}
-
-static void set_text(json_t *object, const char *key, const char *text) {
-    json_object_set_new(object, key, json_from_text(text));
-}
-
-/* JSON has no NaN or infinity, so json_real refuses them. */
-static void set_real(json_t *object, const char *key, double real) {
-    json_t *value = json_real(real);
-    json_object_set_new(object, key, value ? value : json_null());
-}
-
-json_t *json_from_params(const struct params *params) {
-    json_t *object = json_object();
-    for (size_t i = 0; i < params->count; i++) {
-        const struct param_value *value = &params->values[i];
-        if (!value->set)
-            continue;
-        if (value->param->type == PARAM_COUNT)
-            set_count(object, value->param->name, value->count);
-        else if (value->param->type == PARAM_REAL)
-            set_real(object, value->param->name, value->real);
-        else
-            set_text(object, value->param->name, value->text);
-    }
-    return object;
-}
-
 static json_t *from_tuning(const struct tuning *tuning) {
     json_t *object = json_object();
     for (size_t i = 0; tuning->policy && i < tuning->policy->tunable_count; i++)
-        set_count(object, tuning->policy->tunables[i].name, tuning->values[i]);
+        json_put_count(object, tuning->policy->tunables[i].name, tuning->values[i]);
     return object;
 }
 
 static json_t *from_metg(const struct result *result) {
     const struct metg *metg = &result->metg;
     json_t *object = json_object();
-    set_text(object, "status", metg_kind_name(metg->kind));
-    set_real(object, "seconds", metg->seconds > 0 ? metg->seconds : NAN);
-    set_real(object, "peak_rate", metg->peak_rate);
-    set_count(object, "workers", result->workers);
-    set_real(object, "granularity", result->granularity);
-    set_real(object, "efficiency", result->rate / metg->peak_rate);
+    json_put_text(object, "status", metg_kind_name(metg->kind));
+    json_put_real(object, "seconds", metg->seconds > 0 ? metg->seconds : NAN);
+    json_put_real(object, "peak_rate", metg->peak_rate);
+    json_put_count(object, "workers", result->workers);
+    json_put_real(object, "granularity", result->granularity);
+    json_put_real(object, "efficiency", result->rate / metg->peak_rate);
     return object;
 }
 
@@ -62,9 +32,9 @@ static json_t *from_answer(const struct answer *answer) {
     for (size_t i = 0; i < answer_field_count(answer); i++) {
         const struct answer_field *field = &answer->fields[i];
         if (field->text)
-            set_text(object, field->name, field->text);
+            json_put_text(object, field->name, field->text);
         else if (field->is_real)
-            set_real(object, field->name, field->real);
+            json_put_real(object, field->name, field->real);
         else
             json_object_set_new(object, field->name, json_integer(field->integer));
     }
@@ -73,16 +43,16 @@ static json_t *from_answer(const struct answer *answer) {
 
 static json_t *from_procedure(const struct procedure_result *procedure) {
     json_t *object = json_object();
-    set_text(object, "name", procedure->name);
-    set_count(object, "width", procedure->info.width);
-    set_count(object, "payload_bytes", procedure->info.payload_bytes);
-    set_count(object, "scratch_bytes", procedure->info.scratch_bytes);
-    set_count(object, "deque_capacity", procedure->info.deque_capacity);
-    set_count(object, "tasks", procedure->info.tasks);
-    set_count(object, "queue_high_water", procedure->info.queue_high_water);
+    json_put_text(object, "name", procedure->name);
+    json_put_count(object, "width", procedure->info.width);
+    json_put_count(object, "payload_bytes", procedure->info.payload_bytes);
+    json_put_count(object, "scratch_bytes", procedure->info.scratch_bytes);
+    json_put_count(object, "deque_capacity", procedure->info.deque_capacity);
+    json_put_count(object, "tasks", procedure->info.tasks);
+    json_put_count(object, "queue_high_water", procedure->info.queue_high_water);
     if (procedure->info.end_seconds > 0) {
-        set_real(object, "busy_seconds", procedure->info.busy_seconds);
-        set_real(object, "end_seconds", procedure->info.end_seconds);
+        json_put_real(object, "busy_seconds", procedure->info.busy_seconds);
+        json_put_real(object, "end_seconds", procedure->info.end_seconds);
     }
     return object;
 }
@@ -90,17 +60,17 @@ static json_t *from_procedure(const struct procedure_result *procedure) {
 static json_t *from_counters(const struct result *result) {
     const swg_program_info *program = &result->program;
     json_t *object = json_object();
-    set_count(object, "tasks", program->tasks);
-    set_count(object, "handovers", program->handovers);
-    set_count(object, "registers", program->registers);
-    set_count(object, "spill_bytes", program->spill_bytes);
-    set_real(object, "occupancy", program->occupancy);
-    set_count(object, "blocks", program->blocks);
-    set_count(object, "block_threads", program->block_threads);
-    set_count(object, "shared_bytes", program->shared_bytes);
-    set_count(object, "workers", program->workers);
-    set_count(object, "queue_capacity", program->queue_capacity);
-    set_count(object, "device_bytes", program->device_bytes);
+    json_put_count(object, "tasks", program->tasks);
+    json_put_count(object, "handovers", program->handovers);
+    json_put_count(object, "registers", program->registers);
+    json_put_count(object, "spill_bytes", program->spill_bytes);
+    json_put_real(object, "occupancy", program->occupancy);
+    json_put_count(object, "blocks", program->blocks);
+    json_put_count(object, "block_threads", program->block_threads);
+    json_put_count(object, "shared_bytes", program->shared_bytes);
+    json_put_count(object, "workers", program->workers);
+    json_put_count(object, "queue_capacity", program->queue_capacity);
+    json_put_count(object, "device_bytes", program->device_bytes);
     json_t *procedures = json_array();
     for (size_t i = 0; i < result->procedure_count; i++)
         json_array_append_new(procedures, from_procedure(&result->procedures[i]));
@@ -112,18 +82,18 @@ static json_t *from_figures(struct figures figures) {
     json_t *object = json_object();
     for (const struct figure *figure = figures.all; figure->name; figure++) {
         if (figure->is_count)
-            set_count(object, figure->name, (uint64_t)figure->value);
+            json_put_count(object, figure->name, (uint64_t)figure->value);
         else
-            set_real(object, figure->name, figure->value);
+            json_put_real(object, figure->name, figure->value);
     }
     return object;
 }
 
 static json_t *from_trace(const struct inspection *inspection) {
     json_t *object = json_object();
-    set_text(object, "file", inspection->trace_file);
-    set_count(object, "events", inspection->program.trace_events);
-    set_count(object, "dropped", inspection->program.trace_dropped);
+    json_put_text(object, "file", inspection->trace_file);
+    json_put_count(object, "events", inspection->program.trace_events);
+    json_put_count(object, "dropped", inspection->program.trace_dropped);
     return object;
 }
 
@@ -142,17 +112,17 @@ static json_t *from_result(const struct output *output, const struct result *res
     const swg_backend backend = output->device->backend;
     const struct workload_case spec = case_with_its(result->spec, output->options, result->its);
     json_t *object = json_object();
-    set_text(object, "workload", result->spec->workload->name);
+    json_put_text(object, "workload", result->spec->workload->name);
     json_object_set_new(object, "params", json_from_params(&spec.params));
-    set_text(object, "policy", result->policy);
+    json_put_text(object, "policy", result->policy);
     json_object_set_new(object, "tunables", from_tuning(&result->tuning));
     json_object_set_new(object, "blocks", result->blocks > 0 ? json_integer(result->blocks) : json_null());
-    set_text(object, "backend", backend_names[backend]);
+    json_put_text(object, "backend", backend_names[backend]);
     json_object_set_new(object, "emulated", json_boolean(backend == SWG_BACKEND_CPU));
-    set_text(object, "status", outcome_name(result->outcome));
-    set_text(object, "verified", verdict_name(result->verdict));
+    json_put_text(object, "status", outcome_name(result->outcome));
+    json_put_text(object, "verified", verdict_name(result->verdict));
     if (result->remark.text[0])
-        set_text(object, "remark", result->remark.text);
+        json_put_text(object, "remark", result->remark.text);
 
     bool timed = result->outcome == OUTCOME_TIMED;
     json_object_set_new(object, "seconds", timed ? json_real(result->median) : json_null());
@@ -163,13 +133,13 @@ static json_t *from_result(const struct output *output, const struct result *res
     json_object_set_new(object, "answer", from_answer(&result->answer));
     if (timed) {
         json_object_set_new(object, "spread", result->sample_count > 1 ? json_real(result->spread) : json_null());
-        set_real(object, "rate", result->rate);
-        set_text(object, "rate_unit", result->spec->workload->rate_unit);
+        json_put_real(object, "rate", result->rate);
+        json_put_text(object, "rate_unit", result->spec->workload->rate_unit);
         add_extras(object, output->options, result);
     }
     if (timed && result->procedure_count > 0) {
         json_object_set_new(object, "cached", json_boolean(result->program.cached));
-        set_real(object, "create_seconds", result->create_seconds);
+        json_put_real(object, "create_seconds", result->create_seconds);
         json_object_set_new(object, "counters", from_counters(result));
     }
     return object;

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bench/results/text.h"
+
 #define TIMES_FORMAT " %10s %7s %17s"
 #define POINT_FORMAT " %12s %11s"
 
@@ -13,16 +15,11 @@ struct cell {
 
 /* Three significant digits and an SI prefix: "12.3 us", "81.0 Gtasks/s". */
 static struct cell with_prefix(double value, const char *unit) {
-    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P"};
-    enum { NO_PREFIX = 3, LAST_PREFIX = sizeof prefixes / sizeof *prefixes - 1 };
-    size_t prefix = NO_PREFIX;
-    for (; value >= 999.5 && prefix < LAST_PREFIX; prefix++)
-        value /= 1000;
-    for (; value > 0 && value < 0.9995 && prefix > 0; prefix--)
-        value *= 1000;
-    int decimals = (value < 99.95) + (value < 9.995);
+    const struct prefix prefix = prefix_for(value);
+    const double scaled = value / prefix.scale;
+    const char *symbol = strcmp(prefix.symbol, "µ") == 0 ? "u" : prefix.symbol; /* printf pads by bytes */
     struct cell cell;
-    snprintf(cell.text, sizeof cell.text, "%.*f %s%s", decimals, value, prefixes[prefix], unit);
+    snprintf(cell.text, sizeof cell.text, "%.*f %s%s", (scaled < 99.95) + (scaled < 9.995), scaled, symbol, unit);
     return cell;
 }
 
