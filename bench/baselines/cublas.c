@@ -23,14 +23,16 @@ struct cublas {
     void *handle;
 };
 
-/* Looks where the runtime looks for NVRTC. If it is in none of those toolkits, leaves the bare name for the loader. */
+/* If it is in none of these toolkits, leaves the bare name for the loader. */
 static bool locate_library(char path[PATH_MAX]) {
     const char *const homes[] = {getenv("CUDA_HOME"), SWG_CUDA_HOME, "/usr/local/cuda"};
     const int major = CUDART_VERSION / 1000;
+    const char *const folders[] = {"lib64", "lib"};
     for (size_t i = 0; i < sizeof homes / sizeof *homes; i++)
-        if (homes[i] && snprintf(path, PATH_MAX, "%s/lib64/libcublas.so.%d", homes[i], major) < PATH_MAX &&
-            access(path, R_OK) == 0)
-            return true;
+        for (size_t j = 0; homes[i] && j < sizeof folders / sizeof *folders; j++)
+            if (snprintf(path, PATH_MAX, "%s/%s/libcublas.so.%d", homes[i], folders[j], major) < PATH_MAX &&
+                access(path, R_OK) == 0)
+                return true;
     (void)snprintf(path, PATH_MAX, "libcublas.so.%d", major);
     return false;
 }
