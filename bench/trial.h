@@ -2,7 +2,21 @@
 #ifndef BENCH_TRIAL_H
 #define BENCH_TRIAL_H
 
-#include "bench/measure.h"
+#include "bench/baselines/peer.h"
+#include "bench/progress.h"
+#include "bench/survey.h"
+
+/* What a contender is measured with. */
+struct measurement {
+    const struct options *options;
+    const struct progress *progress;
+    bool emulated;
+    int device;
+    struct job *job;
+    const struct peer *peer; /* NULL if the library runs the job */
+    struct survey *survey;   /* with --metg, gets each result that is timed */
+    bool instrumented;       /* the program keeps what --counters and --trace ask for */
+};
 
 /* What to record for a trial if the command ends now. Guarded by interrupt_defer, since Ctrl-C may end it from another
  * thread. */

@@ -1,18 +1,18 @@
 /* Needleman-Wunsch against its reference: every tile's borders, the files that it writes, and what it refuses. */
 #include <stdlib.h>
 
-#include "bench/measure.h"
-#include "bench/sweep.h"
+#include "bench/baselines/peer.h"
 #include "procedures/nw/reference.h"
 #include "procedures/nw/traceback.h"
 #include "tests/support/harness.h"
+#include "tests/support/open_case.h"
 #include "tests/support/scratch.h"
 
 TestSuite(nw, .init = scratch_enter, .fini = scratch_leave);
 
 #define LENGTHS(...) ((const size_t[]){__VA_ARGS__, 0})
 #define PROTEIN "ARNDCQEGHILKMFPSTWYVBZX*"
-#define FILES "nw", "a=a.fa", "b=b.fa"
+#define FILES "nw a=a.fa b=b.fa "
 
 static void write_random_fasta(const char *path, const char *letters, const size_t *lengths, unsigned seed) {
     FILE *file = fopen(path, "w");
@@ -24,41 +24,6 @@ static void write_random_fasta(const char *path, const char *letters, const size
         fputc('\n', file);
     }
     cr_assert(fclose(file) == 0);
-}
-
-static swg_runtime_info device_info(void) {
-    swg_runtime_info device = {.size = sizeof device};
-    assert_ok(swg_runtime_get_info(harness_runtime(), &device));
-    return device;
-}
-
-/* An open case. It points into itself. */
-struct trial {
-    struct sweep sweep;
-    struct job job;
-    struct result result;
-};
-
-static void open_trial(struct trial *trial, const char *const *words) {
-    *trial = (struct trial){0};
-    struct problem problem = {0};
-    const swg_runtime_info device = device_info();
-    cr_assert(sweep_add(&trial->sweep, words, &device, &problem), "%s", problem.text);
-    cr_assert(job_open(&trial->job, trial->sweep.cases, harness_runtime(), 0, &problem), "%s", problem.text);
-}
-
-static void run_trial(struct trial *trial, const char *policy, const struct peer *peer) {
-    struct options options = {.command = COMMAND_RUN, .queue_capacity = 65536};
-    trial->result = (struct result){.spec = trial->sweep.cases, .policy = policy};
-    measure(
-        &(struct measurement){.options = &options, .progress = &(struct progress){0}, .job = &trial->job, .peer = peer},
-        &trial->result);
-    cr_assert(trial->result.verdict == VERDICT_PASSED, "%s: %s", policy, trial->result.remark.text);
-}
-
-static void close_trial(struct trial *trial) {
-    job_close(&trial->job);
-    sweep_free(&trial->sweep);
 }
 
 static int32_t *whole_matrix(const struct nw_input *input, struct nw_sequence a, struct nw_sequence b) {
@@ -147,57 +112,50 @@ static void expect_alignments(struct job *job) {
 }
 
 /* Runs a case twice: overwriting its borders, and then keeping them so that they can be compared. */
-static void expect_exact(const char *policy, const char *const *words) {
-    struct trial trial;
-    open_trial(&trial, words);
-    run_trial(&trial, policy, NULL);
-    const struct peer *textbook = peer_find("textbook", "nw");
-    if (textbook && harness_on_gpu())
-        run_trial(&trial, "textbook", textbook);
-    close_trial(&trial);
+static void expect_exact(const char *policy, const char *line) {
+    struct open_case *opened = case_open(0, "%s", line);
+    case_expect_right(opened, policy);
+    if (peer_find("textbook", "nw") && harness_on_gpu())
+        case_expect_right(opened, "textbook");
+    case_close(opened);
 
-    const char *with_alignment[MAX_PARAMS] = {0};
-    size_t count = 0;
-    for (; words[count]; count++)
-        with_alignment[count] = words[count];
-    with_alignment[count] = "alignment=aligned.fa";
-    open_trial(&trial, with_alignment);
-    run_trial(&trial, policy, NULL);
-    const struct nw_plan *plan = trial.job.spec->input;
+    opened = case_open(0, "%s alignment=aligned.fa", line);
+    case_expect_right(opened, policy);
+    const struct nw_plan *plan = opened->job.spec->input;
     for (uint32_t a = 0; a < plan->args.a.count; a++)
         for (uint32_t b = 0; b < plan->args.b.count; b++)
-            expect_borders_of_pair(&trial.job, (struct nw_tile){.a = a, .b = b});
-    expect_alignments(&trial.job);
-    close_trial(&trial);
+            expect_borders_of_pair(&opened->job, (struct nw_tile){.a = a, .b = b});
+    expect_alignments(&opened->job);
+    case_close(opened);
 }
 
 Test(nw, tiles_of_one_warp_are_exact_at_ragged_sizes) {
     write_random_fasta("a.fa", PROTEIN, LENGTHS(1, 3, 4, 5, 127, 128, 129, 255, 256, 257, 385), 1);
     write_random_fasta("b.fa", PROTEIN, LENGTHS(1, 15, 16, 17, 127, 128, 129, 255, 256, 257, 385), 2);
-    expect_exact("steal", NAMES(FILES, "warps=1", "lane-rows=4", "columns=128", "prefetch=off"));
+    expect_exact("steal", FILES "warps=1 lane-rows=4 columns=128 prefetch=off");
     write_random_fasta("a.fa", PROTEIN, LENGTHS(300, 129), 3);
-    expect_exact("steal", NAMES(FILES, "warps=1", "lane-rows=4", "columns=128", "prefetch=off", "gap=0"));
+    expect_exact("steal", FILES "warps=1 lane-rows=4 columns=128 prefetch=off gap=0");
 }
 
 Test(nw, tiles_of_a_team_are_exact_with_prefetching) {
     write_random_fasta("a.fa", "ACGT", LENGTHS(1, 255, 257, 769, 1023, 1024, 1025, 2049), 4);
     write_random_fasta("b.fa", "ACGT", LENGTHS(1, 128, 129, 383, 384, 385, 769), 5);
-    expect_exact("steal", NAMES(FILES, "warps=4", "lane-rows=8", "columns=384", "prefetch=on", "gap=3"));
+    expect_exact("steal", FILES "warps=4 lane-rows=8 columns=384 prefetch=on gap=3");
 }
 
 Test(nw, gains_over_a_byte_are_exact_with_a_lopsided_matrix) {
     scratch_write("matrix", BYTES("  A C G\nA 900 -70000 3\nC 40 1 -2\nG -500 250 77\n"));
     write_random_fasta("a.fa", "ACG", LENGTHS(2, 511, 512, 513, 1100), 6);
     write_random_fasta("b.fa", "ACG", LENGTHS(2, 255, 256, 257, 600), 7);
-    expect_exact("fifo", NAMES(FILES, "warps=4", "lane-rows=4", "columns=256", "matrix=matrix", "gap=0"));
-    expect_exact("fifo", NAMES(FILES, "warps=4", "lane-rows=4", "columns=256", "matrix=matrix", "gap=1200000"));
+    expect_exact("fifo", FILES "warps=4 lane-rows=4 columns=256 matrix=matrix gap=0");
+    expect_exact("fifo", FILES "warps=4 lane-rows=4 columns=256 matrix=matrix gap=1200000");
 }
 
 /* With NUC.4.4, gap=125 is the last whose gains fit a byte. */
 Test(nw, tall_lanes_are_exact_at_the_largest_gain) {
     write_random_fasta("a.fa", "ACGT", LENGTHS(31, 33, 1023, 1024, 1025, 2100), 8);
     write_random_fasta("b.fa", "ACGT", LENGTHS(255, 257, 513), 9);
-    expect_exact("steal", NAMES(FILES, "warps=1", "lane-rows=32", "columns=256", "prefetch=on", "gap=125"));
+    expect_exact("steal", FILES "warps=1 lane-rows=32 columns=256 prefetch=on gap=125");
 }
 
 Test(nw, every_team_and_lane_is_exact) {
@@ -208,16 +166,15 @@ Test(nw, every_team_and_lane_is_exact) {
             const size_t rows = 32 * warps * lane_rows;
             write_random_fasta("a.fa", "ACGT", LENGTHS(rows - 1, rows, 2 * rows + 1), 10);
             write_random_fasta("b.fa", "ACGT", LENGTHS(255, 256, 513), 11);
-            char settings[2][32];
-            snprintf(settings[0], sizeof *settings, "warps=%zu", warps);
-            snprintf(settings[1], sizeof *settings, "lane-rows=%zu", lane_rows);
-            expect_exact("steal", NAMES(FILES, settings[0], settings[1], "columns=256",
-                                        (lane_rows % 3 == 1) == (warps == 4) ? "prefetch=on" : "prefetch=off"));
+            char line[128];
+            snprintf(line, sizeof line, FILES "warps=%zu lane-rows=%zu columns=256 prefetch=%s", warps, lane_rows,
+                     (lane_rows % 3 == 1) == (warps == 4) ? "on" : "off");
+            expect_exact("steal", line);
         }
     }
 }
 
-Test(nw, empty_sequences_score_zero) { expect_exact("steal", NAMES("nw", "size=0")); }
+Test(nw, empty_sequences_score_zero) { expect_exact("steal", "nw size=0"); }
 
 Test(nw, the_reference_gives_known_scores_for_rodinias_input) {
     static const struct {
@@ -225,32 +182,30 @@ Test(nw, the_reference_gives_known_scores_for_rodinias_input) {
         int32_t score;
     } known[] = {{"size=16", -10}, {"size=1000", -81}, {"size=2048", 21}};
     for (size_t i = 0; i < COUNT_OF(known); i++) {
-        struct trial trial;
-        open_trial(&trial, NAMES("nw", known[i].size));
-        const struct nw_input *input = &((const struct nw_plan *)trial.job.spec->input)->input;
+        struct open_case *opened = case_open(0, "nw %s", known[i].size);
+        const struct nw_input *input = &((const struct nw_plan *)opened->job.spec->input)->input;
         int32_t row[2049];
         cr_expect(nw_reference_score(input, *input->a.each, *input->b.each, row) == known[i].score);
-        close_trial(&trial);
+        case_close(opened);
     }
 }
 
 Test(nw, writes_a_row_for_each_pair_and_notices_a_wrong_score) {
     scratch_write("a.fa", BYTES(">one\nACGT\n>two\nAC\n"));
     scratch_write("b.fa", BYTES(">three\nACT\n"));
-    struct trial trial;
-    open_trial(&trial, NAMES(FILES, "out=scores.tsv"));
-    run_trial(&trial, "steal", NULL);
-    const struct answer_field *fields = trial.result.answer.fields;
+    struct open_case *opened = case_open(0, FILES "out=scores.tsv");
+    case_expect_right(opened, "steal");
+    const struct answer_field *fields = opened->result.answer.fields;
     cr_expect(fields[0].integer == 2 && fields[1].integer == 5 && strcmp(fields[2].text, "NUC.4.4") == 0);
 
     struct problem problem = {0};
-    cr_assert(trial.job.spec->workload->save(&trial.job, &problem), "%s", problem.text);
+    cr_assert(opened->job.spec->workload->save(&opened->job, &problem), "%s", problem.text);
     cr_expect_str_eq(scratch_text("scores.tsv"),
                      "a\tb\ta_length\tb_length\tscore\none\tthree\t4\t3\t5\ntwo\tthree\t2\t3\t0\n");
 
-    ((struct nw_state *)trial.job.state)->scores[1]++;
-    cr_expect(trial.job.spec->workload->verify(&trial.job, &problem) == VERDICT_FAILED);
-    close_trial(&trial);
+    ((struct nw_state *)opened->job.state)->scores[1]++;
+    cr_expect(opened->job.spec->workload->verify(&opened->job, &problem) == VERDICT_FAILED);
+    case_close(opened);
 }
 
 static bool is_accepted(const char *const *words, uint64_t free_bytes, struct problem *problem) {

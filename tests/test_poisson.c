@@ -6,75 +6,49 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bench/measure.h"
-#include "bench/sweep.h"
+#include "bench/baselines/peer.h"
 #include "procedures/poisson/state.h"
 #include "tests/support/harness.h"
+#include "tests/support/open_case.h"
 
 /* Each is one program, so the tests share them. A tile is 112 by 16, and so is each warp's strip of a stream. */
 #define STREAM "method=stream halo=8 rows=16"
 #define TILE "method=tile halo=8 rows=16"
 enum { HALO = 8, COLUMNS = POISSON_SPAN - 2 * HALO, STREAM_COLUMNS = POISSON_STREAM_WARPS * COLUMNS, ROWS = 16 };
 
-/* One case, run in this process. */
-struct trial {
-    char line[512], words[512];
-    struct sweep sweep;
-    struct job job;
-    struct result result;
-};
-
-static bool validate_line(struct trial *trial) {
-    const char *words[MAX_PARAMS + 2] = {strtok(memcpy(trial->words, trial->line, sizeof trial->words), " ")};
-    for (size_t i = 1; words[i - 1]; i++)
-        words[i] = strtok(NULL, " ");
-    swg_runtime_info device = {.size = sizeof device};
-    assert_ok(swg_runtime_get_info(harness_runtime(), &device));
-    return sweep_add(&trial->sweep, words, &device, &trial->result.remark);
-}
-
 /* Under a policy or a baseline. Valid until the next call. */
-__attribute__((format(printf, 2, 3))) static struct trial *attempt(const char *policy, const char *format, ...) {
-    static struct trial trial;
+__attribute__((format(printf, 2, 3))) static struct open_case *attempt(const char *policy, const char *format, ...) {
+    static struct open_case *opened;
     static uint64_t seed;
-    job_close(&trial.job);
-    sweep_free(&trial.sweep);
-    trial = (struct trial){.result = {.policy = policy, .outcome = OUTCOME_ERROR}};
+    if (opened)
+        case_close(opened);
+    char line[sizeof opened->line];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(trial.line, sizeof trial.line, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    if (!validate_line(&trial))
-        return &trial;
-
-    const struct workload_case *spec = trial.result.spec = trial.sweep.cases;
-    cr_assert(job_open(&trial.job, spec, harness_runtime(), 0, &trial.result.remark), "%s", trial.result.remark.text);
-    const struct options options = {.command = COMMAND_RUN, .queue_capacity = 65536, .seed = seed++};
-    measure(&(struct measurement){.options = &options,
-                                  .progress = &(struct progress){0},
-                                  .job = &trial.job,
-                                  .peer = peer_find(policy, spec->workload->name)},
-            &trial.result);
-    return &trial;
+    opened = case_open(0, "%s", line);
+    case_run(opened, policy, seed++);
+    return opened;
 }
 
-static struct trial *passed(struct trial *trial) {
-    cr_assert(trial->result.outcome == OUTCOME_TIMED && trial->result.verdict == VERDICT_PASSED, "%s under %s: %s",
-              trial->line, trial->result.policy, trial->result.remark.text);
-    return trial;
+static struct open_case *passed(struct open_case *opened) {
+    cr_assert(opened->result.outcome == OUTCOME_TIMED && opened->result.verdict == VERDICT_PASSED, "%s under %s: %s",
+              opened->line, opened->result.policy, opened->result.remark.text);
+    return opened;
 }
 
-static void expect_failure(const struct trial *trial, swg_status status, const char *cause) {
-    const struct problem *problem = &trial->result.remark;
-    cr_expect(trial->result.outcome == OUTCOME_ERROR && problem->status == status && strstr(problem->text, cause),
-              "%s: status %d, and no '%s' in: %s", trial->line, problem->status, cause, problem->text);
+static void expect_failure(const struct open_case *opened, swg_status status, const char *cause) {
+    const struct problem *problem = &opened->result.remark;
+    cr_expect(opened->result.outcome == OUTCOME_ERROR && problem->status == status && strstr(problem->text, cause),
+              "%s: status %d, and no '%s' in: %s", opened->line, problem->status, cause, problem->text);
 }
 
-static double field(const struct trial *trial, const char *name) {
-    const struct answer_field *field = trial->result.answer.fields;
+static double field(const struct open_case *opened, const char *name) {
+    const struct answer_field *field = opened->result.answer.fields;
     while (field->name && strcmp(field->name, name) != 0)
         field++;
-    cr_assert(field->name, "%s has no %s", trial->line, name);
+    cr_assert(field->name, "%s has no %s", opened->line, name);
     return field->is_real ? field->real : (double)field->integer;
 }
 
@@ -153,9 +127,9 @@ Test(poisson, the_textbook_kernels_match) {
 
 /* A run large enough to need patches would take too long here, so the budget is cut instead. */
 Test(poisson, patches_catch_a_wrong_point) {
-    const struct trial *trial = passed(attempt("steal", "sor " STREAM " nx=500 ny=400 sweeps=3 init=ripple"));
-    const struct poisson_state *state = trial->job.state;
-    const struct poisson_run run = {.equation = trial->job.spec->input,
+    const struct open_case *opened = passed(attempt("steal", "sor " STREAM " nx=500 ny=400 sweeps=3 init=ripple"));
+    const struct poisson_state *state = opened->job.state;
+    const struct poisson_run run = {.equation = opened->job.spec->input,
                                     .plan = {POISSON_STREAM, HALO, ROWS},
                                     .first_grid = state->first_grid,
                                     .forcing = state->forcing,
@@ -175,12 +149,12 @@ Test(poisson, patches_catch_a_wrong_point) {
 /* ---- Against fp64 ---- */
 
 Test(poisson, the_built_in_problem_gives_an_fp64_solvers_answers) {
-    const struct trial *trial = passed(attempt("steal", "jacobi " TILE " nx=24 ny=17 sweeps=150"));
-    cr_expect(fabs(field(trial, "norm") / 28.264632 - 1) < 2e-5 && fabs(field(trial, "max_error") - 0.50482) < 1e-4);
-    trial = passed(attempt("steal", "jacobi " STREAM " nx=300 ny=70 sweeps=11 init=ripple"));
-    cr_expect(fabs(field(trial, "norm") / 43.472114 - 1) < 2e-5);
-    trial = passed(attempt("steal", "sor " TILE " nx=160 ny=120 sweeps=37 omega=1.5"));
-    cr_expect(fabs(field(trial, "norm") / 84.260556 - 1) < 2e-5);
+    const struct open_case *opened = passed(attempt("steal", "jacobi " TILE " nx=24 ny=17 sweeps=150"));
+    cr_expect(fabs(field(opened, "norm") / 28.264632 - 1) < 2e-5 && fabs(field(opened, "max_error") - 0.50482) < 1e-4);
+    opened = passed(attempt("steal", "jacobi " STREAM " nx=300 ny=70 sweeps=11 init=ripple"));
+    cr_expect(fabs(field(opened, "norm") / 43.472114 - 1) < 2e-5);
+    opened = passed(attempt("steal", "sor " TILE " nx=160 ny=120 sweeps=37 omega=1.5"));
+    cr_expect(fabs(field(opened, "norm") / 84.260556 - 1) < 2e-5);
 }
 
 enum { NX = 13, NY = 9, WHOLE = (NX + 2) * (NY + 2) };
@@ -230,11 +204,11 @@ Test(poisson, a_users_problem_goes_from_files_to_a_file, .init = write_files, .f
     double expected[NY + 2][NX + 2];
     sor_in_fp64(expected, 0.5, 0.2, 1.3, 7);
     for (size_t file = 0; file < 2; file++) {
-        struct trial *trial = passed(attempt(
+        struct open_case *opened = passed(attempt(
             "steal", "sor " STREAM " f=%s u0=u0.npy hx=0.5 hy=0.2 omega=1.3 sweeps=7 out=out.npy", files[file]));
         struct npy_array out = {0};
         struct problem problem = {0};
-        cr_assert(trial->job.spec->workload->save(&trial->job, &problem) && npy_read("out.npy", &out, &problem), "%s",
+        cr_assert(opened->job.spec->workload->save(&opened->job, &problem) && npy_read("out.npy", &out, &problem), "%s",
                   problem.text);
         cr_assert(out.rows == NY + 2 && out.columns == NX + 2);
         for (int at = 0; at < WHOLE; at++)
@@ -258,9 +232,9 @@ Test(poisson, tol_stops_at_the_first_sweep_that_meets_it) {
     static const char *const cases[] = {"jacobi " STREAM " nx=115 ny=18", "sor " TILE " nx=20 ny=35"};
     static const double tolerances[] = {2e-2, 1e-4};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const struct trial *trial = passed(attempt("steal", "%s tol=%g", cases[i], tolerances[i]));
-        cr_expect(field(trial, "residual") <= tolerances[i]);
-        cr_expect(residual_after(cases[i], field(trial, "sweeps") - 1) > tolerances[i], "%s", cases[i]);
+        const struct open_case *opened = passed(attempt("steal", "%s tol=%g", cases[i], tolerances[i]));
+        cr_expect(field(opened, "residual") <= tolerances[i]);
+        cr_expect(residual_after(cases[i], field(opened, "sweeps") - 1) > tolerances[i], "%s", cases[i]);
     }
     cr_expect(field(passed(attempt("steal", "%s tol=1", cases[0])), "sweeps") == 0);
     expect_failure(attempt("steal", "jacobi " STREAM " nx=9 ny=7 tol=1e-12"), SWG_ERROR_TASK, "fp32 cannot reach");
@@ -293,5 +267,5 @@ Test(poisson, bad_input_is_refused_with_its_cause, .init = write_files, .fini = 
         {"sor rows=17", "even"},
     };
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
-        expect_failure(attempt("steal", "%s", refusals[i][0]), SWG_ERROR_INVALID, refusals[i][1]);
+        case_expect_refused(refusals[i][0], refusals[i][1]);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/measure.h"
+#include "bench/heat.h"
 #include "bench/sweep.h"
 #include "procedures/delay/reference.h"
 #include "procedures/service/service.h"
@@ -143,7 +143,8 @@ static void expect_wrong_answer(const char *const *words, const char *field) {
     cr_assert(job_open(&job, sweep.cases, runtime, 0, &problem), "%s", problem.text);
     struct options options = {.command = COMMAND_RUN};
     struct result result = {.spec = sweep.cases, .policy = "steal"};
-    measure(&(struct measurement){.options = &options, .progress = &(struct progress){0}, .job = &job}, &result);
+    const struct measurement setting = {.options = &options, .progress = &(struct progress){0}, .job = &job};
+    heat_run(&(struct trial){.setting = setting, .result = &result}, 1);
 
     cr_expect(result.outcome == OUTCOME_WRONG_ANSWER && result.verdict == VERDICT_FAILED, "%s", result.remark.text);
     cr_expect(strstr(result.remark.text, field), "%s", result.remark.text);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/measure.h"
+#include "bench/heat.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
@@ -38,15 +38,20 @@ void case_close(struct open_case *opened) {
     free(opened);
 }
 
-void case_expect_right(struct open_case *opened, const char *policy) {
-    const struct options options = {.command = COMMAND_RUN, .queue_capacity = 65536, .seed = opened->job.seed};
-    const struct measurement measurement = {.options = &options,
-                                            .progress = &(struct progress){0},
-                                            .job = &opened->job,
-                                            .peer = peer_find(policy, opened->job.spec->workload->name)};
+void case_run(struct open_case *opened, const char *policy, uint64_t seed) {
+    const struct options options = {.command = COMMAND_RUN, .queue_capacity = 65536, .seed = seed};
     opened->result = (struct result){.spec = opened->job.spec, .policy = policy};
-    measure(&measurement, &opened->result);
-    cr_expect(opened->result.verdict == VERDICT_PASSED, "%s under %s: %s", opened->line, policy,
+    struct trial trial = {.setting = {.options = &options,
+                                      .progress = &(struct progress){0},
+                                      .job = &opened->job,
+                                      .peer = peer_find(policy, opened->job.spec->workload->name)},
+                          .result = &opened->result};
+    heat_run(&trial, 1);
+}
+
+void case_expect_right(struct open_case *opened, const char *policy) {
+    case_run(opened, policy, opened->job.seed);
+    cr_assert(opened->result.verdict == VERDICT_PASSED, "%s under %s: %s", opened->line, policy,
               opened->result.remark.text);
 }
 

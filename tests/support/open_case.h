@@ -17,7 +17,9 @@ struct open_case {
 __attribute__((format(printf, 2, 3))) struct open_case *case_open(uint64_t seed, const char *format, ...);
 void case_close(struct open_case *opened);
 
-/* Runs it under a policy or a baseline, and fails the test unless the answer is right. */
+/* Runs it under a policy or a baseline. `seed` is the run's. */
+void case_run(struct open_case *opened, const char *policy, uint64_t seed);
+/* The same with the case's seed, and fails the test unless the answer is right. */
 void case_expect_right(struct open_case *opened, const char *policy);
 /* Verifies the job's buffers as they now are, as if a baseline had filled them, and expects `cause` in the remark. */
 void case_expect_wrong(struct open_case *opened, const char *cause);
