@@ -1,7 +1,6 @@
 #include "bench/plan.h"
 
-#include <string.h>
-
+#include "bench/overwrites.h"
 #include "bench/survey.h"
 #include "procedures/output_file.h"
 
@@ -92,8 +91,8 @@ static bool check_trace(const struct plan *plan, struct problem *problem) {
         return options->trace_capacity == 0 || refuse(problem, "--trace-capacity goes with --trace FILE");
     if (plan->policy_results == 0)
         return refuse(problem, "--trace needs a policy: a baseline has no workers to trace");
-    if (options->output && strcmp(options->output, options->trace) == 0)
-        return refuse(problem, "--trace and --output name the same file");
+    if (is_same_file(options->trace, "/dev/stdout"))
+        return refuse(problem, "--trace names the file that standard output goes to, and would replace the results");
     return output_file_check(options->trace, problem);
 }
 

@@ -7,6 +7,7 @@
 #include "bench/runner.h"
 #include "bench/shard.h"
 #include "tests/support/command.h"
+#include "tests/support/results_files.h"
 #include "tests/support/scratch.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
@@ -234,4 +235,8 @@ Test(sweeps, counters_and_traces_come_from_an_extra_run) {
     expect_part(cramped.out, "lane use");
     expect_part(scratch_text("t.csv"), ",profile_wait_max_seconds,trace_file,");
     json_decref(load("t.json"));
+}
+
+Test(sweeps, a_trace_does_not_replace_redirected_results) {
+    expect_text(results_files_run(2, "run uts --backend cpu --trace .out").err, "standard output");
 }
