@@ -102,7 +102,9 @@ Test(plugins, a_broken_limit_or_hook_gets_a_short_message) {
         write_edited(mistakes[i].piece, mistakes[i].replacement);
         const struct command_output output = command_run(i % 2 ? "check mine.cu" : "run --plugin mine.cu");
         expect_output(output, 2, mistakes[i].message);
-        cr_expect(strlen(output.err) < 400, "%s", output.err);
+        const char *notice = strstr(output.err, "no GPU is available"); /* its cause varies in length */
+        const char *message = notice ? strstr(notice, "\nswingle: ") : NULL;
+        cr_expect(strlen(message ? message : output.err) < 400, "%s", output.err);
     }
 }
 
