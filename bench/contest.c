@@ -202,7 +202,8 @@ static bool open_survey(const struct contest *contest, struct batch *batch, stru
     return true;
 }
 
-static void show_batch(struct contest *contest, struct batch *batch) {
+/* So that contest_record_unfinished finds it. */
+static void expose_to_interrupt(struct contest *contest, struct batch *batch) {
     interrupt_defer();
     contest->batch = batch;
     interrupt_allow();
@@ -223,7 +224,7 @@ void contest_run(struct contest *contest) {
     if (interrupt_requested())
         interrupt_exit();
 
-    show_batch(contest, batch);
+    expose_to_interrupt(contest, batch);
     const struct lineup lineup = plan_lineup(plan, contest->job->spec);
     for (const struct contender *each = lineup.contenders; each < lineup.contenders + lineup.count; each++) {
         for (size_t tuning = 0; tuning < tunings_count(&plan->tunings, each->policy); tuning++) {
@@ -236,6 +237,6 @@ void contest_run(struct contest *contest) {
     if (plan->options->metg)
         record_survey(contest->recorder, &batch->survey);
     contest->is_open = is_open;
-    show_batch(contest, NULL);
+    expose_to_interrupt(contest, NULL);
     free(batch);
 }

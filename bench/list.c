@@ -16,8 +16,7 @@ static bool describe_device(int index, swg_runtime_info *info) {
     bool described = swg_runtime_create(&config, &runtime) == SWG_OK && swg_runtime_get_info(runtime, info) == SWG_OK;
     if (!described)
         fprintf(stderr, "swingle: %s device %d: %s\n", backend_names[config.backend], config.device, swg_last_error());
-    if (runtime)
-        swg_runtime_destroy(runtime);
+    swg_runtime_destroy(runtime);
     return described;
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-struct repeat_rule repeats_exactly(size_t count) {
+static struct repeat_rule repeats_exactly(size_t count) {
     return (struct repeat_rule){.least = count, .convincing = count, .most = count, .budget_seconds = INFINITY};
 }
 

@@ -13,7 +13,6 @@ struct repeat_rule {
     double patience_seconds; /* on the host's clock, resets and checks included, for going beyond `least` */
 };
 
-struct repeat_rule repeats_exactly(size_t count);
 struct repeat_rule repeats_rule(const struct options *options, bool emulated);
 
 /* `spent_seconds` is the host time that the result's samples have taken. */

@@ -1,5 +1,6 @@
 /* The built-in policies are the files in schedulers/: the name of one is the file's, and its summary the first line. */
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ static void list_policies(void) {
     }
 }
 
-static int exists(size_t index) {
+static bool exists(size_t index) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, list_policies);
     return index < policy_count;

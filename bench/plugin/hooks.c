@@ -60,7 +60,6 @@ bool hooks_call(struct hooks *hooks, enum swg_hook_stage stage, struct problem *
 
 void hooks_close(struct hooks *hooks) {
     swg_program_destroy(hooks->program);
-    if (hooks->runtime)
-        swg_runtime_free(hooks->runtime, hooks->device_board);
+    swg_runtime_free(hooks->runtime, hooks->device_board);
     free(hooks->calls);
 }
