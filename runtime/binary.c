@@ -4,7 +4,7 @@
 
 #include "runtime/backend.h"
 #include "runtime/cache.h"
-#include "runtime/elf_symbol.h"
+#include "runtime/elf_image.h"
 #include "runtime/error.h"
 #include "runtime/sized.h"
 

@@ -7,7 +7,9 @@
 #include "runtime/cuda/device.h"
 #include "runtime/cuda/linker.h"
 #include "runtime/cuda/toolkit.h"
+#include "runtime/elf_image.h"
 #include "runtime/error.h"
+#include "runtime/zeroing_hazard.h"
 
 /* Procedures share plain C headers with their host code, whose functions carry no __device__. */
 static const char *const fixed_options[] = {"--std=c++17", "--device-as-default-execution-space", "--ptxas-options=-v",
@@ -151,7 +153,7 @@ static swg_status compile_with(const struct swg_unit *unit, int architecture, ui
     return status;
 }
 
-static swg_status compile(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
+static swg_status compile_and_link(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
     if (unit->wave_driver != SWG_WAVES_BY_DEVICE)
         return compile_with(unit, architecture, 0, binary);
     enum { MOST_WARPS = 32, FEWEST_WARPS = 8 }; /* see MOST_CREWS in device/wave_kernel.cuh */
@@ -162,6 +164,13 @@ static swg_status compile(const struct swg_unit *unit, int architecture, struct 
         free(binary->image);
         binary->image = NULL;
     }
+}
+
+static swg_status compile(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
+    SWG_TRY(compile_and_link(unit, architecture, binary));
+    if (architecture == SWG_ZEROING_HAZARD_ARCHITECTURE)
+        swg_elf_visit_code(binary->image, binary->bytes, swg_mend_zeroing_hazards);
+    return SWG_OK;
 }
 
 const struct swg_compiler swg_cuda_compiler = {identify, compile};

@@ -1,4 +1,4 @@
-#include "runtime/elf_symbol.h"
+#include "runtime/elf_image.h"
 
 #include <elf.h>
 #include <string.h>
@@ -48,4 +48,15 @@ bool swg_elf_read_symbol(const void *image, size_t image_bytes, const char *name
             return symbol.st_size == value_bytes && read_section(&elf, symbol.st_shndx, &section) &&
                    read_at(&elf, section.sh_offset + symbol.st_value - section.sh_addr, value, value_bytes);
     return false;
+}
+
+void swg_elf_visit_code(void *image, size_t image_bytes, void (*visit)(void *code, size_t bytes)) {
+    struct image elf = {.bytes = image, .size = image_bytes};
+    if (!read_at(&elf, 0, &elf.header, sizeof elf.header))
+        return;
+    Elf64_Shdr section;
+    for (size_t i = 0; read_section(&elf, i, &section); i++)
+        if (section.sh_type == SHT_PROGBITS && (section.sh_flags & SHF_EXECINSTR) != 0 &&
+            span(&elf, section.sh_offset, section.sh_size) != NULL)
+            visit((char *)image + section.sh_offset, section.sh_size);
 }
