@@ -37,7 +37,7 @@ struct Overflow {
         while (const u32 holders = ballot(node != 0)) {
             const u32 count = count_bits(holders);
             drained += count;
-            if (!sink(count, node != 0 ? rank_among(holders) : WARP_LANES, node != 0 ? pool.slot(node - 1) : nullptr))
+            if (!sink(count, node != 0 ? rank_among(holders) : WARP_LANES, pool.slot(greatest(node, 1U) - 1)))
                 break;
             if (node != 0) {
                 const u32 index = node - 1;

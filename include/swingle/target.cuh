@@ -1,8 +1,8 @@
 // All that differs between a GPU and the CPU back end: thread indices, collectives, atomics, clocks and copies.
 // Code that keeps to this header runs on both.
 //
-// Each target defines the same names; target_cuda.cuh says what they mean. Orderings sit on atomic operations and
-// never on a fence of their own, so that ThreadSanitizer understands them.
+// Each target defines the same names; target_cuda.cuh says what they mean. On the CPU, orderings sit on atomic
+// operations and never on a fence of their own, so that ThreadSanitizer understands them.
 #pragma once
 
 #include <stdint.h>

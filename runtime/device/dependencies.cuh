@@ -19,21 +19,21 @@ constexpr u32 FULFILMENTS_PER_LANE =
 template <class S>
 constexpr u32 signals_per_lane = same_type<S, Fulfilment> ? FULFILMENTS_PER_LANE : 1;
 
-// Each lane sends those of its signals that are not null.
+template <class S>
+SWG_DEVICE Signal<S> read_signal(bool present, const Quad *slot) {
+    return {present, present ? load_payload<S>(slot) : typename S::Payload{}};
+}
+
 template <class S, u32 N>
-SWG_DEVICE void send_batch(const TaskContext &context, const Quad *const (&signals)[N], u32 patience) {
+SWG_DEVICE void send_batch(const TaskContext &context, const Signal<S> (&signals)[N], u32 patience) {
     sync_warp(); // lanes have read the deques' sizes, which a released task changes; a vote does not order that
     if constexpr (same_type<S, Fulfilment>) {
         send_fulfilments(context, signals);
+    } else if constexpr (is_completion<S>) {
+        send_results<typename S::Sender>(context.launch, signals[0].present, signals[0].payload);
+        reconverge();
     } else {
-        const bool present = signals[0] != nullptr;
-        const auto payload = present ? load_payload<S>(signals[0]) : typename S::Payload{};
-        if constexpr (is_completion<S>) {
-            send_results<typename S::Sender>(context.launch, present, payload);
-            reconverge();
-        } else {
-            Arriver<typename S::Successor>{context, payload}.send(present, patience);
-        }
+        Arriver<typename S::Successor>{context, signals[0].payload}.send(signals[0].present, patience);
     }
 }
 
@@ -51,22 +51,22 @@ template <class S>
 SWG_DEVICE void send_staged(const TaskContext &context, u32 patience) {
     WorkerMemory &own = *context.spawns_to;
     const Deque staged = deque_at(context.launch, own, queue_of<S>);
-    const u32 count = shuffle(staged.size(), 0);
-    if (count == 0)
+    const u32 size = shuffle(staged.size(), 0);
+    if (size == 0)
         return;
-    if (count > staged.capacity)
-        overflow_at(context.launch, own, queue_of<S>).drain([&](u32, u32, const Quad *signal) {
-            send_batch<S, 1>(context, {signal}, 0);
+    if (size > staged.capacity)
+        overflow_at(context.launch, own, queue_of<S>).drain([&](u32 count, u32 rank, const Quad *slot) {
+            send_batch<S, 1>(context, {read_signal<S>(rank < count, slot)}, 0);
             return true;
         });
-    const u32 kept = least(count, staged.capacity);
+    const u32 kept = least(size, staged.capacity);
     constexpr u32 AT_ONCE = signals_per_lane<S> * WARP_LANES;
     SWG_NO_UNROLL
     for (u32 first = 0; first < kept; first += AT_ONCE) {
-        const Quad *signals[signals_per_lane<S>];
+        Signal<S> signals[signals_per_lane<S>]{};
         SWG_UNROLL
         for (u32 i = 0, slot = first + lane_index(); i < signals_per_lane<S>; i++, slot += WARP_LANES)
-            signals[i] = slot < kept ? staged.slot(slot) : nullptr;
+            overwrite(signals[i], read_signal<S>(slot < kept, staged.slot(least(slot, kept - 1))));
         const bool is_free = !any(lane_sees_work(context, queue_of<S>)) && first + AT_ONCE >= kept;
         send_batch<S>(context, signals, is_free ? patience : 0);
     }

@@ -40,27 +40,28 @@ SWG_DEVICE void write_promised(const swg_launch &launch, Promise<T> promise, con
         *reinterpret_cast<T *>(record + promise.offset) = value;
 }
 
-// Closes a promise of each record that is not null. Where that was the last, calls release(i, Tag<Q>, payload) with the
-// continuation. The N records share their three trips to memory: the fence, the atomic and the read.
+// Closes a promise for each signal. Where that was the last, calls release(index of the record, Tag<Q>, payload) with
+// the continuation. The N signals share their three trips to memory: the fence, the atomic and the read.
 template <u32 N, class Release>
-SWG_DEVICE void close_promises(Quad *const (&records)[N], Release release) {
-    u32 *states[N];
+SWG_DEVICE void close_promises(const Pool &records, const Signal<Fulfilment> (&signals)[N], Release release) {
+    const auto record = [&](u32 i) { return records.slot(signals[i].payload.record); };
     u32 before[N];
+    release_fence(); // pairs with the acquire below, by the last to fulfil
     SWG_UNROLL
     for (u32 i = 0; i < N; i++)
-        states[i] = records[i] != nullptr ? join_state(records[i]) : nullptr;
-    fetch_add_release_each(states, 0 - OPEN_PROMISE, before); // pairs with the acquire below, by the last to fulfil
+        before[i] = signals[i].present ? fetch_add_after_fence(join_state(record(i)), 0 - OPEN_PROMISE) : 0;
 
+    const auto is_last = [&](u32 i) { return before[i] / OPEN_PROMISE == 1; };
     SWG_UNROLL
     for (u32 i = 0; i < N; i++)
-        if (before[i] / OPEN_PROMISE == 1)
-            acquire(states[i]);
+        if (is_last(i))
+            acquire(join_state(record(i)));
     Quad copies[N][ThisProgram::join_quads];
     SWG_UNROLL
     for (u32 i = 0; i < N; i++) {
         SWG_UNROLL
         for (u32 q = 0; q < ThisProgram::join_quads; q++)
-            copies[i][q] = before[i] / OPEN_PROMISE == 1 ? records[i][q] : Quad{};
+            copies[i][q] = is_last(i) ? record(i)[q] : Quad{};
     }
     SWG_UNROLL
     for (u32 i = 0; i < N; i++) {
@@ -68,7 +69,7 @@ SWG_DEVICE void close_promises(Quad *const (&records)[N], Release release) {
             using Q = typename decltype(tag)::Type;
             if constexpr (Q::continuation)
                 if (before[i] == OPEN_PROMISE + queue_of<Q>)
-                    release(i, tag, load_payload<Q>(copies[i]));
+                    release(signals[i].payload.record, tag, load_payload<Q>(copies[i]));
         });
     }
 }

@@ -28,21 +28,14 @@ SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::V
     }
 }
 
-// The whole warp. Each lane sends the fulfilments in its N slots, unless they are null.
+// The whole warp.
 template <u32 N>
-SWG_DEVICE void send_fulfilments(const TaskContext &context, const Quad *const (&signals)[N]) {
-    const Pool pool = join_records(context.launch);
-    u32 indices[N];
-    Quad *records[N];
-    SWG_UNROLL
-    for (u32 i = 0; i < N; i++) {
-        indices[i] = signals[i] != nullptr ? load_payload<Fulfilment>(signals[i]).record : 0;
-        records[i] = signals[i] != nullptr ? pool.slot(indices[i]) : nullptr;
-    }
+SWG_DEVICE void send_fulfilments(const TaskContext &context, const Signal<Fulfilment> (&signals)[N]) {
+    const Pool records = join_records(context.launch);
     context.spawns_to->joins.settle();
-    close_promises(records, [&](u32 i, auto tag, const auto &payload) {
+    close_promises(records, signals, [&](u32 index, auto tag, const auto &payload) {
         stage<typename decltype(tag)::Type, false>(context, payload);
-        context.spawns_to->joins.release(pool, indices[i]);
+        context.spawns_to->joins.release(records, index);
     });
     reconverge();
     context.spawns_to->joins.settle();

@@ -31,4 +31,11 @@ struct Fulfilment : Procedure {
     };
 };
 
+// What one lane has to send, if anything.
+template <class S>
+struct Signal {
+    bool present;
+    typename S::Payload payload;
+};
+
 } // namespace swg

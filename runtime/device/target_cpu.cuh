@@ -92,11 +92,8 @@ inline u64 fetch_add(u64 *address, u64 value) {
 inline u32 fetch_add_release(u32 *address, u32 value) {
     return __atomic_fetch_add(after_yield(address), value, __ATOMIC_RELEASE);
 }
-template <u32 N>
-void fetch_add_release_each(u32 *const (&addresses)[N], u32 value, u32 (&old)[N]) {
-    for (u32 i = 0; i < N; i++)
-        old[i] = addresses[i] != nullptr ? fetch_add_release(addresses[i], value) : 0;
-}
+inline void release_fence() {}
+inline u32 fetch_add_after_fence(u32 *address, u32 value) { return fetch_add_release(address, value); }
 inline u32 compare_exchange(u32 *address, u32 expected, u32 value) {
     return compare_exchange_with<__ATOMIC_RELAXED>(address, expected, value);
 }

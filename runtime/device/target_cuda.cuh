@@ -136,23 +136,19 @@ SWG_DEVICE u32 fetch_add_release(u32 *address, u32 value) {
     return old;
 }
 
-// fetch_add_release on each address, behind one fence. A null address gives 0.
-template <u32 N>
-SWG_DEVICE void fetch_add_release_each(u32 *const (&addresses)[N], u32 value, u32 (&old)[N]) {
+// Together these are fetch_add_release, but one fence serves several adds, if the lane writes nothing in between.
+SWG_DEVICE void release_fence() {
 #if __CUDA_ARCH__ >= 900
     asm volatile("fence.release.gpu;" ::: "memory");
 #else
     asm volatile("fence.acq_rel.gpu;" ::: "memory");
 #endif
-    SWG_UNROLL
-    for (u32 i = 0; i < N; i++) {
-        old[i] = 0;
-        if (addresses[i] != nullptr)
-            asm volatile("atom.relaxed.gpu.global.add.u32 %0, [%1], %2;"
-                         : "=r"(old[i])
-                         : "l"(addresses[i]), "r"(value)
-                         : "memory");
-    }
+}
+
+SWG_DEVICE u32 fetch_add_after_fence(u32 *address, u32 value) {
+    u32 old;
+    asm volatile("atom.relaxed.gpu.global.add.u32 %0, [%1], %2;" : "=r"(old) : "l"(address), "r"(value) : "memory");
+    return old;
 }
 
 // Returns what the word held.

@@ -126,10 +126,10 @@ SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::V
         if (!promise)
             return;
         write_promised(context.launch, promise, value);
-        Quad *const record[] = {join_records(context.launch).slot(promise.record - 1)};
-        close_promises(record, [&](u32, auto tag, const auto &payload) {
+        const Signal<Fulfilment> signal[] = {{true, {promise.record - 1}}};
+        close_promises(join_records(context.launch), signal, [&](u32 index, auto tag, const auto &payload) {
             this->template spawn<typename decltype(tag)::Type>(payload);
-            free_record(context.launch, promise.record - 1);
+            free_record(context.launch, index);
         });
     }
 }
