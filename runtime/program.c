@@ -60,7 +60,6 @@ swg_status swg_program_create(swg_runtime *runtime, const swg_program_config *co
     if (created == NULL)
         return swg_out_of_memory();
     created->runtime = runtime;
-    created->run.poll_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     created->service.inlet_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     created->service.outlet_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     const swg_status status = build(created, &settings);

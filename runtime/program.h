@@ -8,6 +8,7 @@
 #include "runtime/activity.h"
 #include "runtime/runtime.h"
 #include "runtime/stop.h"
+#include "runtime/watcher.h"
 
 enum { SWG_MAX_QUEUE_CAPACITY = 1 << 30, SWG_MAX_OUTGROWN = 30 /* so many doublings reach that */ };
 
@@ -33,10 +34,6 @@ struct swg_run {
     uint64_t phase;
     bool paused;
     uint32_t initial_tasks[SWG_MAX_QUEUES];
-
-    pthread_mutex_t poll_lock; /* over the two below, since a service's threads ask too */
-    swg_status kernel_status;  /* SWG_PENDING until it has returned */
-    char kernel_error[256];
 };
 
 struct swg_service {
@@ -45,6 +42,7 @@ struct swg_service {
     uint32_t submitted;
     uint32_t positions[2 * SWG_MAX_PROCEDURES]; /* the host's, in each channel */
     pthread_mutex_t outlet_lock;
+    struct swg_watcher watcher;
 };
 
 struct swg_program {
@@ -130,7 +128,6 @@ void swg_program_release_initial_tasks(swg_program *program);
 /* run.c */
 swg_status swg_program_check_idle(swg_program *program);
 void swg_program_stop(swg_program *program);
-swg_status swg_program_poll(swg_program *program); /* any thread; SWG_PENDING while the kernel runs */
 
 /* pauses.c: prepare sets the parts of the launch that tell which tasks to run and when to leave. */
 swg_status swg_pauses_check(const swg_program *program, const swg_run_config *config, bool resumes);

@@ -22,21 +22,12 @@ void swg_program_cancel(swg_program *program) {
         swg_raise_stop(program->launch.host_flags, SWG_STOP_BY_CANCEL);
 }
 
-swg_status swg_program_poll(swg_program *program) {
-    struct swg_run *run = &program->run;
-    pthread_mutex_lock(&run->poll_lock);
-    if (run->kernel_status == SWG_PENDING) {
-        run->kernel_status = program->runtime->backend->poll(program->module, &program->info.seconds);
-        if (run->kernel_status != SWG_PENDING && run->kernel_status != SWG_OK)
-            (void)snprintf(run->kernel_error, sizeof run->kernel_error, "%s", swg_last_error());
-    }
-    const swg_status status = run->kernel_status;
-    pthread_mutex_unlock(&run->poll_lock);
-    return status == SWG_PENDING || status == SWG_OK ? status : swg_fail(status, "%s", run->kernel_error);
-}
+static bool is_service(const swg_program *program) { return program->launch.channels != NULL; }
 
 static swg_status poll_kernel(swg_program *program) {
-    const swg_status status = swg_program_poll(program);
+    const swg_status status = is_service(program)
+                                  ? swg_watcher_poll(&program->service.watcher, &program->info.seconds)
+                                  : program->runtime->backend->poll(program->module, &program->info.seconds);
     program->run.going = status == SWG_PENDING;
     if (!program->run.going) {
         swg_service_set_open(program, false);
@@ -73,7 +64,7 @@ static void swap_controls(struct swg_launch *launch) {
 static swg_status launch_kernel(swg_program *program, const swg_run_config *settings) {
     struct swg_launch *launch = &program->launch;
     struct swg_run *run = &program->run;
-    const bool serves = launch->channels != NULL;
+    const bool serves = is_service(program);
     run->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : default_timeout_seconds;
     const double timeout = serves && settings->timeout_seconds == 0 ? INFINITY : run->timeout_seconds;
 
@@ -94,7 +85,9 @@ static swg_status launch_kernel(swg_program *program, const swg_run_config *sett
                                                .seed = settings->seed};
     run->deadline = swg_clock_seconds() + timeout;
     run->phase = swg_phase_begin("swingle: run");
-    const swg_status status = program->runtime->backend->start(program->module, &request);
+    const struct swg_backend_ops *backend = program->runtime->backend;
+    const swg_status status = serves ? swg_watcher_start(&program->service.watcher, backend, program->module, &request)
+                                     : backend->start(program->module, &request);
     if (status != SWG_OK) {
         swg_phase_end(run->phase);
         swap_controls(launch); /* so that a paused run can try again */
@@ -104,7 +97,6 @@ static swg_status launch_kernel(swg_program *program, const swg_run_config *sett
     run->going = true;
     run->overdue = false;
     run->stop_asked_at = 0;
-    run->kernel_status = SWG_PENDING;
     swg_service_set_open(program, serves);
     return SWG_OK;
 }
@@ -124,7 +116,7 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
     if (program->needs_zeroing)
         SWG_TRY(runtime->backend->zero(runtime->device, program->memory, program->zeroed_bytes));
     program->needs_zeroing = true; /* until the run is known to have finished */
-    if (program->launch.channels != NULL)
+    if (is_service(program))
         swg_service_reset(program);
 
     struct swg_cursors *const used = program->launch.cursors;
@@ -198,4 +190,5 @@ void swg_program_stop(swg_program *program) {
         return;
     ask_to_stop(program);
     (void)await_kernel(program, SWG_WAIT_FOREVER);
+    swg_watcher_stop(&program->service.watcher);
 }

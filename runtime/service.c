@@ -78,7 +78,7 @@ static bool pause_once(swg_program *program, struct waiting *waiting) {
     const double waited = now - waiting->since;
     const bool is_up = waiting->seconds >= 0 && waited >= waiting->seconds;
     if (is_up || waited > spin_seconds)
-        waiting->kernel_has_returned = swg_program_poll(program) != SWG_PENDING;
+        waiting->kernel_has_returned = swg_watcher_kernel_is_gone(&program->service.watcher);
     if (!is_up && waited > spin_seconds)
         swg_pause_after(waited);
     return !is_up || waiting->kernel_has_returned;

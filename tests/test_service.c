@@ -242,6 +242,40 @@ Test(service, results_outlast_the_run_and_initial_tasks_take_part) {
     swg_program_destroy(program);
 }
 
+static void *create_and_destroy(void *runtime) {
+    const swg_program_config config = harness_config((struct harness_spec){
+        .file = "tests/device/echo.cu", .procedures = shapes[NARROW].procedures, .service_capacity = 1});
+    swg_program *program = NULL;
+    const swg_status status = swg_program_create(runtime, &config, &program);
+    swg_program_destroy(program);
+    return status == SWG_OK ? runtime : NULL;
+}
+
+/* On a GPU, the other thread waits for the service's kernel while it holds a lock of the driver. */
+Test(service, goes_on_while_another_runtime_loads_and_frees) {
+    const swg_runtime_config config = {.size = sizeof config,
+                                       .backend = harness_on_gpu() ? SWG_BACKEND_CUDA : SWG_BACKEND_CPU};
+    swg_runtime *other = NULL;
+    assert_ok(swg_runtime_create(&config, &other));
+    swg_program *program = create_smallest();
+    start(program, TIMEOUT_SECONDS);
+    pthread_t thread;
+    cr_assert(pthread_create(&thread, NULL, create_and_destroy, other) == 0);
+
+    struct stream stream = stream_of(program, &shapes[NARROW], 0, 20);
+    assert_status(swg_program_wait(program, 0.5), SWG_PENDING);
+    submit_all(&stream);
+    assert_ok(swg_program_close(program));
+    receive_all(&stream);
+    assert_ok(swg_program_wait(program, SWG_WAIT_FOREVER));
+    finish_stream(&stream, stream.count, "beside another runtime");
+
+    void *has_worked = NULL;
+    cr_assert(pthread_join(thread, &has_worked) == 0 && has_worked != NULL);
+    swg_program_destroy(program);
+    swg_runtime_destroy(other);
+}
+
 Test(service, compiles_for_a_gpu) {
     if (!harness_exhaustive() || THREAD_SANITIZER)
         cr_skip_test("only in the wider sweeps");
@@ -263,6 +297,9 @@ Test(service, misuse_is_refused) {
     assert_error(swg_program_submit(program, 0, data, payload, 1, 0, &count), SWG_ERROR_INVALID, "not open");
     const swg_run_config sliced = {.size = sizeof sliced, .timeout_seconds = TIMEOUT_SECONDS, .slice_seconds = 1};
     assert_error(swg_program_start(program, &sliced), SWG_ERROR_INVALID, "a service has no slices");
+
+    const swg_run_config per_thread = {.size = sizeof per_thread, .stream = (void *)2};
+    assert_error(swg_program_start(program, &per_thread), SWG_ERROR_INVALID, "cudaStreamPerThread");
 
     start(program, TIMEOUT_SECONDS);
     assert_status(swg_program_submit(NULL, 0, data, payload, 1, 0, &count), SWG_ERROR_INVALID);

@@ -107,6 +107,11 @@ CLOSES(fclose, (FILE * file), (file), file)
 TAKES(int, pthread_create, (pthread_t * thread, const pthread_attr_t *attributes, void *(*body)(void *), void *input),
       (thread, attributes, body, input), EAGAIN, EAGAIN, result == 0 ? *thread : 0)
 
+int fallible_pthread_join(pthread_t thread, void **output) {
+    ledger_remove((uintptr_t)thread);
+    return pthread_join(thread, output);
+}
+
 int fallible_pthread_tryjoin_np(pthread_t thread, void **output) {
     const int error = pthread_tryjoin_np(thread, output);
     if (error == 0)
