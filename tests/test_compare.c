@@ -96,6 +96,17 @@ Test(compare, warns_of_unlike_sides) {
     expect_text(results_files_run(2, "compare big.json small.json --vs big.json").err, "different devices");
 }
 
+#define SHARD(rank, words) "'shard': {'rank': " #rank ", 'ranks': 3}, 'command': ['swingle', " words "]"
+
+Test(compare, shards_of_one_sweep_may_differ_in_their_device) {
+    results_files_write("a0.json", SHARD(0, "'--device', '0', 'uts'"), RESULT("steal", STEADY(1)));
+    results_files_write("a1.json", SHARD(1, "'uts', '--device=1'"), RESULT("fifo", STEADY(1)));
+    results_files_write("a2.json", SHARD(2, "'uts'"), RESULT("local", STEADY(1)));
+    results_files_write("b2.json", SHARD(2, "'uts', '--counters'"), RESULT("local", STEADY(1)));
+    cr_expect_str_empty(results_files_run(0, "compare a*.json --vs a*.json").err);
+    expect_text(results_files_run(0, "compare a0.json a1.json b2.json --vs a*.json").err, "rank 2 is missing");
+}
+
 Test(compare, takes_shards_and_repeated_runs_together) {
     results_files_write("a,0.json", "'shard': {'rank': 0, 'ranks': 2}", RESULT("steal", STEADY(1)));
     results_files_write("a,1.json", "'shard': {'rank': 1, 'ranks': 2}", RESULT("fifo", STEADY(1)));

@@ -26,9 +26,28 @@ static bool is_copy(struct results *results, const struct results_file *file, st
     return false;
 }
 
-/* The ranks of one launch have the same command line. */
+/* The next word of the file's command line that does not choose the device, or NULL. */
+static const char *next_word(const struct results_file *file, size_t *index) {
+    const json_t *words = json_object_get(file->json, "command");
+    for (;;) {
+        const char *word = json_string_value(json_array_get(words, (*index)++));
+        if (word && strcmp(word, "--device") == 0)
+            ++*index;
+        else if (!word || strncmp(word, "--device=", strlen("--device=")) != 0)
+            return word;
+    }
+}
+
+/* The ranks of one launch have the same command line, but a wrapper may give each its own --device. */
 static bool same_sweep(const struct results_file *a, const struct results_file *b) {
-    return a->ranks == b->ranks && strcmp(a->command, b->command) == 0;
+    for (size_t in_a = 0, in_b = 0;;) {
+        const char *a_word = next_word(a, &in_a);
+        const char *b_word = next_word(b, &in_b);
+        if (!a_word || !b_word)
+            return !a_word && !b_word && a->ranks == b->ranks;
+        if (strcmp(a_word, b_word) != 0)
+            return false;
+    }
 }
 
 /* The first such file, or NULL. */
