@@ -43,7 +43,8 @@ LIBRARY_SOURCES := $(wildcard runtime/*.c runtime/cpu/*.c runtime/cpu/*.cpp runt
 NVCC := $(wildcard $(TOOLKIT)/bin/nvcc)
 NO_PEERS := bench/baselines/no_peers.c
 PEER_SOURCES := $(if $(and $(TOOLKIT),$(NVCC)),$(filter-out $(NO_PEERS),$(wildcard bench/baselines/*.c bench/baselines/*.cu)),$(NO_PEERS))
-COMMAND_SOURCES := $(wildcard bench/*.c bench/plugin/*.c bench/conformance/*.c bench/results/*.c bench/report/*.c procedures/*.c procedures/*/*.c) $(PEER_SOURCES)
+COMMAND_SOURCES := $(filter-out bench/baselines/%,$(wildcard bench/*.c bench/*/*.c procedures/*.c procedures/*/*.c)) \
+                   $(PEER_SOURCES)
 TEST_SOURCES := $(wildcard tests/*.c tests/support/*.c)
 
 # Device code is compiled at run time, so the programs carry it as text.

@@ -4,8 +4,8 @@
 
 #include "bench/conformance/check_policy.h"
 #include "bench/json.h"
-#include "bench/lineup.h"
-#include "bench/output.h"
+#include "bench/output/output.h"
+#include "bench/plan/lineup.h"
 
 enum { USUAL_ARCHITECTURE = 90, USUAL_SHARED_BYTES = 227 << 10 };
 

@@ -1,6 +1,6 @@
 #include "bench/help.h"
 
-#include "bench/sweep.h"
+#include "bench/plan/sweep.h"
 
 static const char overview[] =
     "Usage: swingle COMMAND [WORKLOAD] [name=value ...] [OPTION ...]\n"

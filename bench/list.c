@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "bench/json.h"
-#include "bench/lineup.h"
+#include "bench/plan/lineup.h"
 
 /* Devices by index: the GPUs, then the CPU back end. Warns of one that cannot be opened. */
 static bool describe_device(int index, swg_runtime_info *info) {

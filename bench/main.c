@@ -4,7 +4,7 @@
 #include "bench/check.h"
 #include "bench/help.h"
 #include "bench/list.h"
-#include "bench/output.h"
+#include "bench/output/output.h"
 #include "bench/plugin/load.h"
 #include "bench/report/report.h"
 #include "bench/results/compare.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "bench/embedded.h"
-#include "bench/lineup.h"
+#include "bench/plan/lineup.h"
 
 enum { ARGUMENT_NAME, ARGUMENT_USUAL, ARGUMENT_LOWEST, ARGUMENT_HIGHEST, ARGUMENT_SUMMARY, TUNABLE_ARGUMENTS };
 enum { MAX_TUNABLE_NAME = 40 }; /* so that its define fits a recipe */

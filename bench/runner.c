@@ -1,7 +1,7 @@
 #include "bench/runner.h"
 
-#include "bench/contest.h"
 #include "bench/interrupt.h"
+#include "bench/measure/contest.h"
 
 static void end_interrupted_output(void *context) {
     const struct contest *contest = context;

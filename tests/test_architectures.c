@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bench/lineup.h"
-#include "bench/sweep.h"
+#include "bench/plan/lineup.h"
+#include "bench/plan/sweep.h"
 #include "tests/support/harness.h"
 
 enum { ARCHITECTURES = 4, SAMPLES_EACH = 3, MAX_PROGRAMS = 2048 };

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/survey.h"
+#include "bench/measure/survey.h"
 #include "tests/support/command.h"
 #include "tests/support/harness.h"
 

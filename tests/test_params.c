@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bench/result.h"
-#include "bench/sweep.h"
+#include "bench/measure/result.h"
+#include "bench/plan/sweep.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 

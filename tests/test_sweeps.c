@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "bench/plan/shard.h"
 #include "bench/runner.h"
-#include "bench/shard.h"
 #include "tests/support/command.h"
 #include "tests/support/results_files.h"
 #include "tests/support/scratch.h"

@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "bench/heat.h"
-#include "bench/repeats.h"
+#include "bench/measure/heat.h"
+#include "bench/measure/repeats.h"
 #include "tests/support/open_case.h"
 
 /* Samples that lie `noise` to either side of `seconds`, each taking the host `host_seconds`. */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/heat.h"
-#include "bench/sweep.h"
+#include "bench/measure/heat.h"
+#include "bench/plan/sweep.h"
 #include "procedures/delay/reference.h"
 #include "procedures/service/service.h"
 #include "procedures/uts/tree.h"

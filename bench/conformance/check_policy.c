@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "bench/conformance/suite.h"
-#include "bench/output.h"
+#include "bench/output/output.h"
 #include "bench/progress.h"
 
 /* Consecutive seeds take the programs in turn, and the layouts too, so a lap meets every pair of them. */

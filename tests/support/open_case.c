@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/heat.h"
+#include "bench/measure/heat.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 

@@ -2,8 +2,8 @@
 #ifndef TESTS_SUPPORT_OPEN_CASE_H
 #define TESTS_SUPPORT_OPEN_CASE_H
 
-#include "bench/result.h"
-#include "bench/sweep.h"
+#include "bench/measure/result.h"
+#include "bench/plan/sweep.h"
 
 struct open_case {
     char line[512];

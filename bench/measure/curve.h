@@ -1,0 +1,14 @@
+/* The runs behind --metg. */
+#ifndef BENCH_MEASURE_CURVE_H
+#define BENCH_MEASURE_CURVE_H
+
+#include "bench/measure/trial.h"
+
+/* Gives the survey a result for each length of task, and concludes the trial. */
+void measure_curve(struct trial *trial);
+
+/* The threads that stay resident under the workload's default policy. */
+bool measure_resident_threads(const struct measurement *measurement, uint32_t blocks, uint64_t *threads,
+                              struct problem *problem);
+
+#endif

@@ -1,0 +1,58 @@
+#include "bench/measure/precompile.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "bench/interrupt.h"
+#include "bench/measure/heat.h"
+#include "procedures/host_clock.h"
+
+struct backlog {
+    struct trial *trials[MAX_HEAT];
+    swg_program_config configs[MAX_HEAT];
+    size_t count;
+    atomic_size_t next;
+    int architecture;
+};
+
+static void *compile_some(void *argument) {
+    struct backlog *backlog = argument;
+    for (size_t i = backlog->next++; i < backlog->count && !interrupt_requested(); i = backlog->next++) {
+        const double start = host_seconds();
+        swg_kernel_info kernel = {.size = sizeof kernel};
+        if (swg_compile(&backlog->configs[i], backlog->architecture, &kernel) == SWG_OK && !kernel.cached) {
+            backlog->trials[i]->was_compiled = true;
+            backlog->trials[i]->compile_seconds = host_seconds() - start;
+        }
+    }
+    return NULL;
+}
+
+/* A launcher may have bound this rank to a few of the machine's. */
+static size_t usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+void precompile(struct trial *trials, size_t count, int architecture) {
+    struct backlog backlog = {.architecture = architecture};
+    for (struct trial *trial = trials; trial < trials + count && backlog.count < MAX_HEAT; trial++) {
+        if (!trial->is_concluded && !trial->setting.peer) {
+            backlog.trials[backlog.count] = trial;
+            backlog.configs[backlog.count++] = trial_config(trial);
+        }
+    }
+    const size_t wanted = backlog.count < usable_cores() ? backlog.count : usable_cores();
+    if (wanted < 2)
+        return;
+    progress_show(trials->setting.progress, "%s: compiling %zu programs", trials->result->spec->workload->name,
+                  backlog.count);
+    pthread_t helpers[MAX_HEAT];
+    size_t started = 0;
+    while (started + 1 < wanted && pthread_create(&helpers[started], NULL, compile_some, &backlog) == 0)
+        started++;
+    compile_some(&backlog);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}

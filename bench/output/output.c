@@ -1,0 +1,51 @@
+#include "bench/output/output.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+void print_value(FILE *stream, const struct param_value *value) {
+    if (value->param->type == PARAM_COUNT)
+        fprintf(stream, "%" PRIu64, value->count);
+    else if (value->param->type == PARAM_REAL)
+        fprintf(stream, "%.15g", value->real);
+    else
+        fputs(value->text, stream);
+}
+
+void print_case(FILE *stream, const struct workload_case *spec) {
+    fputs(spec->workload->name, stream);
+    for (size_t i = 0; i < spec->params.count; i++) {
+        const struct param_value *value = &spec->params.values[i];
+        if (value->set) {
+            fprintf(stream, " %s=", value->param->name);
+            print_value(stream, value);
+        }
+    }
+}
+
+void print_blocks(FILE *stream, uint32_t blocks) {
+    if (blocks > 0)
+        fprintf(stream, " --blocks %" PRIu32, blocks);
+}
+
+void print_answer(FILE *stream, const struct answer *answer) {
+    for (size_t i = 0; i < answer_field_count(answer); i++) {
+        const struct answer_field *field = &answer->fields[i];
+        fprintf(stream, "%s%s=", i ? " " : "", field->name);
+        if (field->text)
+            fputs(field->text, stream);
+        else if (field->is_real)
+            fprintf(stream, "%.9g", field->real);
+        else
+            fprintf(stream, "%" PRId64, field->integer);
+    }
+}
+
+bool output_flush(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    fprintf(stderr, "swingle: cannot write to standard output: %s\n", strerror(errno));
+    clearerr(stdout); /* say it once */
+    return false;
+}

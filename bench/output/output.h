@@ -1,0 +1,46 @@
+/* The three formats of results. */
+#ifndef BENCH_OUTPUT_OUTPUT_H
+#define BENCH_OUTPUT_OUTPUT_H
+
+#include <stdio.h>
+
+#include "bench/measure/result.h"
+#include "bench/plan/shard.h"
+#include "bench/plan/sweep.h"
+
+struct output {
+    FILE *stream;
+    const struct options *options;
+    const swg_runtime_info *device;
+    const struct sweep *sweep;
+    const struct policies *policies;
+    const struct tunings *tunings;
+    const struct shard *shard;
+    const struct workload_case *previous_case; /* of the result before this one, or NULL */
+    uint32_t previous_blocks;
+};
+
+/* Every format prints a result as soon as it has it, so a long sweep can be watched. */
+struct printer {
+    void (*begin)(const struct output *output);
+    void (*print)(const struct output *output, const struct result *result);
+    /* Optional. With --metg, gets all the results of a case once more. */
+    void (*print_metg)(const struct output *output, const struct result *results, size_t count);
+    void (*end)(const struct output *output); /* optional */
+};
+
+extern const struct printer table_printer, json_printer, csv_printer;
+
+/* Text that the formats share. */
+void print_value(FILE *stream, const struct param_value *value);
+/* "uts type=geometric b=4 ...", which can be typed back in. */
+void print_case(FILE *stream, const struct workload_case *spec);
+/* " --blocks 8", or nothing for 0. */
+void print_blocks(FILE *stream, uint32_t blocks);
+/* "nodes=16000 leaves=12839 ..." */
+void print_answer(FILE *stream, const struct answer *answer);
+
+/* Flushes standard output. If any write to it failed, says so and returns false. */
+bool output_flush(void);
+
+#endif

@@ -1,0 +1,195 @@
+#include "bench/output/recorder.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "procedures/output_file.h"
+
+static const struct printer *file_printer_for(const struct options *options) {
+    const char *ending = strrchr(options->output, '.');
+    const bool named_csv = ending && strcasecmp(ending, ".csv") == 0;
+    return options->format == FORMAT_CSV || (options->format == FORMAT_TABLE && named_csv) ? &csv_printer
+                                                                                           : &json_printer;
+}
+
+bool recorder_open(struct recorder *recorder, const struct plan *plan, struct problem *problem) {
+    static const struct printer *const printers[] = {
+        [FORMAT_TABLE] = &table_printer, [FORMAT_JSON] = &json_printer, [FORMAT_CSV] = &csv_printer};
+    const struct options *options = plan->options;
+    recorder->output = (struct output){.options = options,
+                                       .device = &plan->device,
+                                       .sweep = &plan->sweep,
+                                       .policies = plan->policies,
+                                       .tunings = &plan->tunings,
+                                       .shard = &plan->shard};
+    recorder->progress = progress_create(plan_case_count(plan));
+    recorder->sinks[TO_STDOUT] = (struct sink){printers[options->output ? FORMAT_TABLE : options->format], stdout};
+    if (!options->output)
+        return true;
+    if (!shard_file_name(&plan->shard, options->output, recorder->path, problem) ||
+        !output_file_check(recorder->path, problem))
+        return false;
+    FILE *memory = open_memstream(&recorder->text, &recorder->text_bytes);
+    if (!memory)
+        return out_of_memory(problem);
+    recorder->sinks[TO_FILE] = (struct sink){file_printer_for(options), memory};
+    signal(SIGPIPE, SIG_IGN); /* a reader of the table that leaves must not cost the file */
+    return true;
+}
+
+/* Readies `recorder->output` for the sink's printer. NULL if the sink is not in use. */
+static const struct printer *select_sink(struct recorder *recorder, size_t sink) {
+    recorder->output.stream = recorder->sinks[sink].stream;
+    return recorder->sinks[sink].printer;
+}
+
+static void worsen(struct recorder *recorder, enum exit_status status) {
+    if (status > recorder->status)
+        recorder->status = status;
+}
+
+static void report(struct recorder *recorder, const struct problem *problem) {
+    progress_clear(&recorder->progress);
+    fprintf(stderr, "swingle: %s\n", problem->text);
+    worsen(recorder, EXIT_FAILED);
+}
+
+/* A kernel may still be running, and any clean-up, even exit's, would wait for it. */
+static void leave_if_fatal(struct recorder *recorder, const struct problem *problem) {
+    if (problem->status == SWG_ERROR_FATAL) {
+        recorder_end(recorder);
+        _exit(EXIT_FAILED);
+    }
+}
+
+void recorder_fail(struct recorder *recorder, const struct problem *problem) {
+    report(recorder, problem);
+    leave_if_fatal(recorder, problem);
+}
+
+static void flush(struct recorder *recorder) {
+    if (!output_flush()) {
+        recorder->sinks[TO_STDOUT].printer = NULL;
+        worsen(recorder, EXIT_FAILED);
+    }
+}
+
+bool recorder_is_heard(const struct recorder *recorder) {
+    return recorder->sinks[TO_STDOUT].printer || recorder->sinks[TO_FILE].printer;
+}
+
+void recorder_begin(struct recorder *recorder) {
+    for (size_t sink = 0; sink < SINKS; sink++) {
+        const struct printer *printer = select_sink(recorder, sink);
+        if (printer)
+            printer->begin(&recorder->output);
+    }
+}
+
+/* The library names its own settings; the user needs the flag. */
+static void add_hint(struct problem *problem) {
+    struct problem details = {0}; /* the hint belongs on the first line */
+    char *newline = strchr(problem->text, '\n');
+    if (newline) {
+        problem_append(&details, "%s", newline);
+        *newline = '\0';
+    }
+    if (problem->status == SWG_ERROR_QUEUE_FULL)
+        problem_append(problem, " (set it with --queue-capacity N)");
+    else if (problem->status == SWG_ERROR_TIMEOUT)
+        problem_append(problem, " (set it with --timeout SECONDS)");
+    problem_append(problem, "%s", details.text);
+}
+
+static enum exit_status exit_status_of(const struct result *result, enum command command) {
+    switch (result->outcome) {
+    case OUTCOME_TIMED:
+        return EXIT_OK;
+    case OUTCOME_NOT_APPLICABLE:
+        /* A gap in a comparison is no failure, but `run` owes an answer. */
+        return command == COMMAND_RUN ? EXIT_USAGE : EXIT_OK;
+    case OUTCOME_ERROR:
+        /* Only the library can tell that --blocks or --queue-capacity asks for more than the device has. */
+        if (result->remark.status == SWG_ERROR_INVALID || result->remark.status == SWG_ERROR_MEMORY)
+            return EXIT_USAGE;
+        return EXIT_FAILED;
+    default:
+        return EXIT_FAILED;
+    }
+}
+
+static void complain(const struct options *options, const struct result *result, const char *when) {
+    const struct workload_case spec = case_with_its(result->spec, options, result->its);
+    fputs("swingle: ", stderr);
+    print_case(stderr, &spec);
+    print_blocks(stderr, result->blocks);
+    fprintf(stderr, " under %s", result->policy);
+    tuning_print(stderr, &result->tuning);
+    fprintf(stderr, "%s: %s\n", when, result->remark.text);
+}
+
+void recorder_add(struct recorder *recorder, struct result *result) {
+    add_hint(&result->remark);
+    progress_clear(&recorder->progress);
+    for (size_t sink = 0; sink < SINKS; sink++) {
+        const struct printer *printer = select_sink(recorder, sink);
+        if (printer)
+            printer->print(&recorder->output, result);
+    }
+    recorder->output.previous_case = result->spec;
+    recorder->output.previous_blocks = result->blocks;
+    flush(recorder);
+
+    const enum exit_status status = exit_status_of(result, recorder->output.options->command);
+    if (status != EXIT_OK)
+        complain(recorder->output.options, result, "");
+    worsen(recorder, status);
+    leave_if_fatal(recorder, &result->remark);
+}
+
+void recorder_fail_inspection(struct recorder *recorder, struct result *extra) {
+    add_hint(&extra->remark);
+    progress_clear(&recorder->progress);
+    complain(recorder->output.options, extra, ", in the run for --counters or --trace");
+    worsen(recorder, EXIT_FAILED);
+    leave_if_fatal(recorder, &extra->remark);
+}
+
+void recorder_add_survey(struct recorder *recorder, struct survey *survey) {
+    survey_conclude(survey);
+    for (size_t i = 0; i < survey->count; i++)
+        recorder_add(recorder, &survey->results[i]);
+    const struct printer *printer = select_sink(recorder, TO_STDOUT);
+    if (printer && printer->print_metg)
+        printer->print_metg(&recorder->output, survey->results, survey->count);
+    survey_free(survey);
+}
+
+static bool write_file(struct recorder *recorder, struct problem *problem) {
+    FILE *memory = recorder->sinks[TO_FILE].stream;
+    const bool whole = !ferror(memory);
+    if (fclose(memory) != 0 || !whole)
+        return out_of_memory(problem);
+    struct output_file file;
+    if (!output_file_open(&file, recorder->path, problem))
+        return false;
+    fwrite(recorder->text, 1, recorder->text_bytes, file.stream);
+    return output_file_commit(&file, problem);
+}
+
+void recorder_end(struct recorder *recorder) {
+    progress_clear(&recorder->progress);
+    for (size_t sink = 0; sink < SINKS; sink++) {
+        const struct printer *printer = select_sink(recorder, sink);
+        if (printer && printer->end)
+            printer->end(&recorder->output);
+    }
+    flush(recorder);
+    struct problem problem = {0};
+    if (recorder->sinks[TO_FILE].printer && !write_file(recorder, &problem))
+        report(recorder, &problem);
+    free(recorder->text);
+}
