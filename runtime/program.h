@@ -37,6 +37,7 @@ struct swg_run {
 };
 
 struct swg_service {
+    uint32_t run_number; /* changes under both locks */
     pthread_mutex_t inlet_lock;
     bool is_open;
     uint32_t submitted;

@@ -8,6 +8,8 @@
 #include "runtime/program.h"
 #include "runtime/sized.h"
 
+enum { CUDA_STREAM_PER_THREAD = 2 };
+
 static const double default_timeout_seconds = 60;
 static const double stop_grace_seconds = 2; /* for running tasks to end, once the kernel is told to stop */
 
@@ -52,6 +54,8 @@ static swg_status read_config(const swg_program *program, const swg_run_config *
     SWG_TRY(swg_sized_read(settings, sizeof *settings, config));
     if (!(settings->timeout_seconds >= 0))
         return swg_fail(SWG_ERROR_INVALID, "timeout_seconds is %g; it must not be negative", settings->timeout_seconds);
+    if (is_service(program) && (uintptr_t)settings->stream == CUDA_STREAM_PER_THREAD)
+        return swg_fail(SWG_ERROR_INVALID, "a service cannot run on cudaStreamPerThread; create a stream for it");
     return swg_pauses_check(program, settings, resumes);
 }
 

@@ -49,11 +49,17 @@ void swg_service_destroy(swg_program *program) {
         program->runtime->backend->free_mapped(program->runtime->device, program->launch.channels);
 }
 
+/* A thread may still be in a call on the last run. It learns of the new one under either lock. */
 void swg_service_reset(swg_program *program) {
     struct swg_service *service = &program->service;
+    pthread_mutex_lock(&service->inlet_lock);
+    pthread_mutex_lock(&service->outlet_lock);
     memset(program->launch.channels, 0, channel_bytes(program));
     memset(service->positions, 0, sizeof service->positions);
     service->submitted = 0;
+    __atomic_fetch_add(&service->run_number, 1, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&service->outlet_lock);
+    pthread_mutex_unlock(&service->inlet_lock);
 }
 
 static swg_status check_service(const swg_program *program) {
@@ -63,25 +69,26 @@ static swg_status check_service(const swg_program *program) {
     return SWG_OK;
 }
 
+static uint32_t run_number(const swg_program *program) {
+    return __atomic_load_n(&program->service.run_number, __ATOMIC_RELAXED);
+}
+
 /* One side's wait for the other. */
 struct waiting {
     double seconds;
     double since; /* 0 until the first pause, so that a call that need not wait reads no clock */
-    bool kernel_has_returned;
 };
 
 /* False when the time is up. */
-static bool pause_once(swg_program *program, struct waiting *waiting) {
+static bool pause_once(struct waiting *waiting) {
     static const double spin_seconds = 100e-6; /* a system call would take longer than a round trip */
     const double now = swg_clock_seconds();
     waiting->since = waiting->since == 0 ? now : waiting->since;
     const double waited = now - waiting->since;
     const bool is_up = waiting->seconds >= 0 && waited >= waiting->seconds;
-    if (is_up || waited > spin_seconds)
-        waiting->kernel_has_returned = swg_watcher_kernel_is_gone(&program->service.watcher);
     if (!is_up && waited > spin_seconds)
         swg_pause_after(waited);
-    return !is_up || waiting->kernel_has_returned;
+    return !is_up;
 }
 
 /* Under the inlets' lock. Writes as many tasks as there is room for, and returns how many. */
@@ -118,9 +125,11 @@ swg_status swg_program_submit(swg_program *program, size_t procedure, const void
     if (count > 0)
         SWG_REQUIRE(payloads);
     struct swg_service *service = &program->service;
+    const uint32_t run = run_number(program);
     for (struct waiting waiting = {.seconds = seconds};;) {
         pthread_mutex_lock(&service->inlet_lock);
-        const bool is_open = service->is_open && !waiting.kernel_has_returned;
+        const bool is_open =
+            service->is_open && run == run_number(program) && !swg_watcher_kernel_is_gone(&service->watcher);
         if (is_open && count > 0)
             *accepted += write_tasks(program, procedure, (const char *)payloads + *accepted * payload_bytes,
                                      payload_bytes, count - *accepted);
@@ -130,7 +139,7 @@ swg_status swg_program_submit(swg_program *program, size_t procedure, const void
                             "the service is not open: it was not started, was closed, or has failed");
         if (*accepted == count)
             return SWG_OK;
-        if (!pause_once(program, &waiting))
+        if (!pause_once(&waiting))
             return swg_fail(SWG_PENDING, "the inlet of %s is full", program->names[procedure]);
     }
 }
@@ -147,16 +156,15 @@ static bool read_result(struct swg_channel outlet, uint32_t position, char *resu
     return true;
 }
 
+/* Under the outlets' lock. */
 static size_t read_results(swg_program *program, size_t procedure, char *results, size_t bytes, size_t most) {
     const struct swg_channel outlet = channel_at(program, 2 * procedure + 1);
     uint32_t *position = &program->service.positions[2 * procedure + 1];
     size_t count = 0;
-    pthread_mutex_lock(&program->service.outlet_lock);
     for (; count < most && read_result(outlet, *position, results + count * bytes, bytes); count++)
         *position += words_for(bytes);
     if (count > 0) /* after the reads, so that no sender overwrites them; pairs with nothing */
         __atomic_store_n(outlet.taken, *position, __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&program->service.outlet_lock);
     return count;
 }
 
@@ -172,11 +180,17 @@ swg_status swg_program_receive(swg_program *program, size_t procedure, void *res
     if (result_bytes == 0 || most == 0)
         return swg_fail(SWG_ERROR_INVALID, most == 0 ? "there is no room for a result of %s" : "%s declares no Result",
                         program->names[procedure]);
+    const uint32_t run = run_number(program);
     for (struct waiting waiting = {.seconds = seconds};;) {
-        *count = read_results(program, procedure, results, result_bytes, most);
-        if (*count > 0 || waiting.kernel_has_returned)
+        const bool had_ended =
+            swg_watcher_kernel_is_gone(&program->service.watcher); /* first, so that none is missed */
+        pthread_mutex_lock(&program->service.outlet_lock);
+        const bool is_same_run = run == run_number(program);
+        *count = is_same_run ? read_results(program, procedure, results, result_bytes, most) : 0;
+        pthread_mutex_unlock(&program->service.outlet_lock);
+        if (*count > 0 || had_ended || !is_same_run)
             return SWG_OK;
-        if (!pause_once(program, &waiting))
+        if (!pause_once(&waiting))
             return swg_fail(SWG_PENDING, "no result of %s has come", program->names[procedure]);
     }
 }
@@ -189,9 +203,11 @@ void swg_service_set_open(swg_program *program, bool is_open) {
 
 swg_status swg_program_close(swg_program *program) {
     SWG_TRY(check_service(program));
-    swg_service_set_open(program, false);
+    pthread_mutex_lock(&program->service.inlet_lock);
+    program->service.is_open = false;
     /* Relaxed: the count is in the word itself. */
     __atomic_store_n(&program->launch.host_flags->close, UINT64_C(1) << 32 | program->service.submitted,
                      __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&program->service.inlet_lock);
     return SWG_OK;
 }

@@ -6,8 +6,6 @@
 #include "runtime/clock.h"
 #include "runtime/error.h"
 
-enum { STREAM_PER_THREAD = 2 }; /* cudaStreamPerThread, which would mean another stream on the watcher's thread */
-
 /* The acquire pairs with the releases in watch, and so shows all that the kernel and the thread wrote. */
 static enum swg_watcher_stage stage_of(const struct swg_watcher *watcher) {
     return __atomic_load_n(&watcher->stage, __ATOMIC_ACQUIRE);
@@ -36,11 +34,16 @@ static void *watch(void *own) {
     return NULL;
 }
 
-/* The kernel may be the first to tell, since the launch ends with further calls, any of which can stall. */
+/* The launch ends by marking the kernel's end on the stream, which should come before the caller's next work there. But
+ * that call can stall, and then the kernel's own word must do. */
 static swg_status await_launch(struct swg_watcher *watcher, const uint32_t *kernel_has_started) {
+    static const double patience_seconds = 0.1;
     const double start = swg_clock_seconds();
-    while (stage_of(watcher) == SWG_KERNEL_LAUNCHING && __atomic_load_n(kernel_has_started, __ATOMIC_RELAXED) == 0)
-        swg_pause_after(swg_clock_seconds() - start);
+    for (double waited = 0; stage_of(watcher) == SWG_KERNEL_LAUNCHING; waited = swg_clock_seconds() - start) {
+        if (waited > patience_seconds && __atomic_load_n(kernel_has_started, __ATOMIC_RELAXED) != 0)
+            break;
+        swg_pause_after(waited);
+    }
     if (stage_of(watcher) != SWG_KERNEL_GONE || watcher->was_launched)
         return SWG_OK;
     return swg_watcher_poll(watcher, &(double){0});
@@ -48,8 +51,6 @@ static swg_status await_launch(struct swg_watcher *watcher, const uint32_t *kern
 
 swg_status swg_watcher_start(struct swg_watcher *watcher, const struct swg_backend_ops *backend, void *module,
                              const struct swg_launch_request *request) {
-    if ((uintptr_t)request->stream == STREAM_PER_THREAD)
-        return swg_fail(SWG_ERROR_INVALID, "a service cannot run on cudaStreamPerThread; create a stream for it");
     watcher->backend = backend;
     watcher->module = module;
     watcher->request = *request;

@@ -30,7 +30,7 @@ struct swg_watcher {
     char error[256];
 };
 
-/* As the back end's start and poll. */
+/* As the back end's start and poll. The stream must not be cudaStreamPerThread, which means another on this thread. */
 swg_status swg_watcher_start(struct swg_watcher *watcher, const struct swg_backend_ops *backend, void *module,
                              const struct swg_launch_request *request);
 swg_status swg_watcher_poll(struct swg_watcher *watcher, double *seconds);

@@ -9,7 +9,10 @@
 
 #include <stddef.h>
 
-enum { SWG_ZEROING_HAZARD_ARCHITECTURE = 90 };
+enum {
+    SWG_ZEROING_HAZARD_ARCHITECTURE = 90,
+    SWG_ZEROING_HAZARD_REVISION = 1 /* part of the cache's key: raise it when the mending changes */
+};
 
 /* `code` is one section of a cubin. */
 void swg_mend_zeroing_hazards(void *code, size_t bytes);

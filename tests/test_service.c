@@ -237,6 +237,7 @@ Test(service, results_outlast_the_run_and_initial_tasks_take_part) {
     start(program, 0.02);
     stream = stream_of(program, &shapes[NARROW], 0, 1);
     cr_expect(receive(&stream, 1) == 0); /* the timeout releases a receiver */
+    assert_error(submit(&stream, 0, 1, 0, &(size_t){0}), SWG_ERROR_INVALID, "not open");
     assert_error(swg_program_wait(program, SWG_WAIT_FOREVER), SWG_ERROR_TIMEOUT, "0.02 s");
     free(stream.arrived);
     swg_program_destroy(program);

@@ -19,8 +19,8 @@ enum { FIXED_OPTIONS = sizeof fixed_options / sizeof *fixed_options };
 static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) {
     struct swg_toolkit toolkit;
     SWG_TRY(swg_toolkit_find(&toolkit));
-    int length = snprintf(identity, SWG_IDENTITY_BYTES, "nvrtc %d %lld cub %ld sm_%d", toolkit.version,
-                          toolkit.library_bytes, toolkit.cub_version, architecture);
+    int length = snprintf(identity, SWG_IDENTITY_BYTES, "nvrtc %d %lld cub %ld sm_%d mend %d", toolkit.version,
+                          toolkit.library_bytes, toolkit.cub_version, architecture, SWG_ZEROING_HAZARD_REVISION);
     for (size_t i = 0; i < FIXED_OPTIONS; i++)
         length += snprintf(identity + length, SWG_IDENTITY_BYTES - (size_t)length, " %s", fixed_options[i]);
     return SWG_OK;
