@@ -39,7 +39,8 @@ static void *watch(void *own) {
 static swg_status await_launch(struct swg_watcher *watcher, const uint32_t *kernel_has_started) {
     static const double patience_seconds = 0.1;
     const double start = swg_clock_seconds();
-    for (double waited = 0; stage_of(watcher) == SWG_KERNEL_LAUNCHING; waited = swg_clock_seconds() - start) {
+    while (stage_of(watcher) == SWG_KERNEL_LAUNCHING) {
+        const double waited = swg_clock_seconds() - start;
         if (waited > patience_seconds && __atomic_load_n(kernel_has_started, __ATOMIC_RELAXED) != 0)
             break;
         swg_pause_after(waited);

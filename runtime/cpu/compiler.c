@@ -104,9 +104,9 @@ static swg_status compile_in(const struct swg_workspace *workspace, const struct
 
     char *log = NULL;
     bool succeeded = false;
-    SWG_TRY(run_in(workspace, COMPILER OPTIONS " " SWG_UNIT_NAME " -o .image", &log, &succeeded));
-    const swg_status status =
-        succeeded ? read_output(workspace, ".image", &binary->image, &binary->bytes) : explain(log);
+    swg_status status = run_in(workspace, COMPILER OPTIONS " " SWG_UNIT_NAME " -o .image", &log, &succeeded);
+    if (log != NULL)
+        status = succeeded ? read_output(workspace, ".image", &binary->image, &binary->bytes) : explain(log);
     free(log);
     return status;
 }

@@ -60,8 +60,10 @@ static cudaError_t retain_context(struct swg_cuda_device *device) {
 static swg_status find_device(struct swg_cuda_device *device) {
     int count = 0;
     cudaError_t error = cudaGetDeviceCount(&count);
-    if (error != cudaSuccess)
-        return swg_toolkit_explain_no_device(error);
+    if (error != cudaSuccess) {
+        swg_toolkit_explain_no_device(error);
+        return SWG_ERROR_UNAVAILABLE;
+    }
     if (device->index < 0 || device->index >= count)
         return swg_fail(SWG_ERROR_UNAVAILABLE, "there is no device %d; choose from 0 to %d", device->index, count - 1);
     const struct cudaDeviceProp *properties = &device->properties;

@@ -76,19 +76,19 @@ swg_status swg_toolkit_find(struct swg_toolkit *toolkit) {
 }
 
 /* The CUDA runtime has one error for a missing driver and an old one, so the driver itself is asked. */
-swg_status swg_toolkit_explain_no_device(cudaError_t error) {
+void swg_toolkit_explain_no_device(cudaError_t error) {
     void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
-    if (driver == NULL)
-        return swg_fail(SWG_ERROR_UNAVAILABLE, "no NVIDIA driver: this build needs one for CUDA %d.0 or later (%s)",
-                        MAJOR, dlerror());
+    if (driver == NULL) {
+        swg_set_error("no NVIDIA driver: this build needs one for CUDA %d.0 or later (%s)", MAJOR, dlerror());
+        return;
+    }
     __typeof__(cuDriverGetVersion) *get_version = (__typeof__(get_version))dlsym(driver, "cuDriverGetVersion");
     int version = 0;
     const bool is_known = get_version != NULL && get_version(&version) == CUDA_SUCCESS;
     dlclose(driver);
     if (is_known && version / 1000 < MAJOR)
-        return swg_fail(
-            SWG_ERROR_UNAVAILABLE,
-            "the NVIDIA driver is too old: it is for CUDA %d.%d, and this build needs one for %d.0 or later",
-            version / 1000, version % 1000 / 10, MAJOR);
-    return swg_fail(SWG_ERROR_UNAVAILABLE, "no usable GPU: %s", cudaGetErrorString(error));
+        swg_set_error("the NVIDIA driver is too old: it is for CUDA %d.%d, and this build needs one for %d.0 or later",
+                      version / 1000, version % 1000 / 10, MAJOR);
+    else
+        swg_set_error("no usable GPU: %s", cudaGetErrorString(error));
 }

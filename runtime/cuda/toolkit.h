@@ -38,7 +38,7 @@ swg_status swg_toolkit_find(struct swg_toolkit *toolkit);
 void *swg_toolkit_open_library(const char *name);
 bool swg_toolkit_find_archive(const char *name, char path[PATH_MAX]);
 
-/* Why cudaGetDeviceCount gave this error: the driver is missing, too old, or has no GPU. */
-swg_status swg_toolkit_explain_no_device(cudaError_t error);
+/* Sets the text of why cudaGetDeviceCount gave this error: the driver is missing, too old, or has no GPU. */
+void swg_toolkit_explain_no_device(cudaError_t error);
 
 #endif
