@@ -4,4 +4,4 @@
 SWINGLE = $(OUT)/swingle
 
 performance: $(SWINGLE)
-	scripts/performance.py $< docs/performance.md $(OUT)/performance --cases '$(CASES)'
+	scripts/performance.py $< docs/performance.md $(OUT)/performance --cases '$(CASES)' $(if $(RESUME),--resume)

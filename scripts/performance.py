@@ -43,18 +43,22 @@ BEGIN = "<!-- make performance: begin -->\n"
 END = "<!-- make performance: end -->\n"
 
 
-def measure(swingle: str, words: list[str], output: Path) -> dict[str, Any]:
+def measure(swingle: str, words: list[str], output: Path) -> None:
     output.unlink(missing_ok=True)
     command = [swingle, "bench", *words, "--timeout", str(TIMEOUT_SECONDS), "-o", str(output)]
     # Exit status 1 is usual: some contenders fill a queue or time out, which the table shows.
     status = subprocess.run(command, check=False).returncode
     if status not in (0, 1) or not output.exists():
+        output.unlink(missing_ok=True)  # an interrupted sweep leaves only some of its results
         sys.exit(f"{' '.join(command)} failed with status {status}")
+
+
+def load(case: str, output: Path) -> dict[str, Any]:
     document: dict[str, Any] = json.loads(output.read_text())
     for result in document["results"]:
         if result["emulated"] or result["status"] == "wrong answer":
             cause = "ran with no GPU" if result["emulated"] else "gave a wrong answer"
-            sys.exit(f"{' '.join(words)} {cause} under {result['policy']}; the page is unchanged")
+            sys.exit(f"{case} {cause} under {result['policy']}; the page is unchanged")
     return document
 
 
@@ -116,6 +120,7 @@ def main() -> None:
     parser.add_argument("page", type=Path)
     parser.add_argument("results", type=Path, help="a folder for the results files")
     parser.add_argument("--cases", default="", help="the folder of FASTA files")
+    parser.add_argument("--resume", action="store_true", help="keep the cases that an interrupted run finished")
     options = parser.parse_args()
     options.results.mkdir(parents=True, exist_ok=True)
 
@@ -125,7 +130,10 @@ def main() -> None:
             print(f"left out for want of CASES=DIR: {case}", file=sys.stderr)
             continue
         words = [word.replace("=@", f"={options.cases}/") for word in case.split()]
-        document = measure(options.swingle, words, options.results / f"{number:02}.json")
+        output = options.results / f"{number:02}.json"
+        if not (options.resume and output.exists()):
+            measure(options.swingle, words, output)
+        document = load(case, output)
         rows.append(row(case, document["results"]))
     replace_table(options.page, heading(document) + rows)
 

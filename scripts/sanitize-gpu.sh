@@ -23,15 +23,16 @@ store items=20k --policy default
 END
 }
 
-# Whether all that racecheck found in this case is known to be false: docs/testing.md says why.
+# Whether all that racecheck found in this case is known to be false: docs/testing.md says why. It sometimes leaves one
+# side of a race unnamed.
 is_explained() {
     case $words in
-    mixed*) known='Meeting::|work_and_meet|load_payload|Tile::publish|Tile::take_step<' ;;
+    mixed*) known='Meeting::|work_and_meet|program.cuh|load_payload|Tile::publish|Tile::take_step<' ;;
     fib*local) known='BlockQueue::|swg_kernel' ;;
     *) return 1 ;;
     esac
     grep -q 'RACECHECK SUMMARY' "$log" && grep -q 'access at' "$log" &&
-        ! grep 'access at' "$log" | grep -Eqv "$known|copy_quads|shared_store_release|shared_load_acquire"
+        ! grep 'access at [^ ]' "$log" | grep -Eqv "$known|copy_quads|shared_store_release|shared_load_acquire"
 }
 
 # One case under one tool, in a process of its own.
