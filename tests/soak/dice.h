@@ -1,4 +1,4 @@
-/* Seeded choices. Each recipe, session and run has dice of its own, so one can be replayed without the others. */
+/* Seeded choices. Each recipe, stint and run has dice of its own, so one can be replayed without the others. */
 #ifndef TESTS_SOAK_DICE_H
 #define TESTS_SOAK_DICE_H
 
@@ -12,7 +12,7 @@ struct dice {
     uint64_t rolls;
 };
 
-enum dice_use { DICE_OF_RECIPE, DICE_OF_SESSION, DICE_OF_RUN };
+enum dice_use { DICE_OF_RECIPE, DICE_OF_STINT, DICE_OF_RUN };
 
 static inline struct dice dice_for(uint64_t seed, enum dice_use use, uint64_t index) {
     return (struct dice){.salt = soak_hash(index, soak_hash(seed, soak_hash(use, 1)))};

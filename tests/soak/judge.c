@@ -12,19 +12,19 @@ static enum topic excuse(const struct run *run) {
         return TOPIC_TIMED_OUT;
     if (run->status == SWG_ERROR_TASK && run->upset == UPSET_TASK)
         return TOPIC_TASK_FAILED;
-    if (run->status == SWG_ERROR_QUEUE_FULL && run->args.total > run->session->sure_to_fit)
+    if (run->status == SWG_ERROR_QUEUE_FULL && run->args.total > run->stint->sure_to_fit)
         return TOPIC_QUEUE_FULL;
     return TOPICS;
 }
 
 /* These hold for a stopped run too. */
 static bool add_up(struct run *run, uint64_t *checksum) {
-    const struct session *session = run->session;
-    for (uint32_t i = 0; i < session->recipe->procedures; i++) {
+    const struct stint *stint = run->stint;
+    for (uint32_t i = 0; i < stint->recipe->procedures; i++) {
         struct soak_totals totals;
         swg_procedure_info info = {.size = sizeof info};
-        if (!succeeded(swg_program_get_totals(session->program, i, &totals, sizeof totals), run->problem) ||
-            !succeeded(swg_program_get_procedure_info(session->program, i, &info), run->problem))
+        if (!succeeded(swg_program_get_totals(stint->program, i, &totals, sizeof totals), run->problem) ||
+            !succeeded(swg_program_get_procedure_info(stint->program, i, &info), run->problem))
             return false;
         if (totals.faults != 0)
             return problem_append(
@@ -44,16 +44,16 @@ static bool add_up(struct run *run, uint64_t *checksum) {
 }
 
 static uint32_t topics_of_plan(const struct run *run) {
-    const struct session *session = run->session;
+    const struct stint *stint = run->stint;
     const uint64_t styles = run->args.styles;
     const bool applies[TOPICS] = {[TOPIC_RANGES] = run->roots_as_range || (styles >> SOAK_RANGE & 1) != 0,
                                   [TOPIC_COUNTERS] = (styles >> SOAK_COUNTER & 1) != 0,
                                   [TOPIC_JOINS] = (styles >> SOAK_JOIN & 1) != 0,
-                                  [TOPIC_ONE_BLOCK] = session->info.blocks == 1,
-                                  [TOPIC_TINY_QUEUES] = session->info.queue_capacity <= TINY_QUEUE,
-                                  [TOPIC_TINY_DEQUES] = session->config.deque_capacity != 0,
-                                  [TOPIC_AFTER_STOP] = session->was_stopped};
-    uint32_t topics = 1U << session->recipe->teams;
+                                  [TOPIC_ONE_BLOCK] = stint->info.blocks == 1,
+                                  [TOPIC_TINY_QUEUES] = stint->info.queue_capacity <= TINY_QUEUE,
+                                  [TOPIC_TINY_DEQUES] = stint->config.deque_capacity != 0,
+                                  [TOPIC_AFTER_STOP] = stint->was_stopped};
+    uint32_t topics = 1U << stint->recipe->teams;
     for (uint32_t topic = 0; topic < TOPICS; topic++)
         topics |= applies[topic] ? 1U << topic : 0;
     return topics;

@@ -10,7 +10,7 @@ static swg_run_config draw_launch(struct run *run, uint32_t holdable) {
     if (run->launches++ >= run->pauses)
         return config;
     if (one_in(&run->dice, 2))
-        config.held_mask = roll_below(&run->dice, 1U << run->session->recipe->procedures) & holdable;
+        config.held_mask = roll_below(&run->dice, 1U << run->stint->recipe->procedures) & holdable;
     if (config.held_mask == 0 || one_in(&run->dice, 2))
         config.slice_seconds = run_moment(run);
     return config;
@@ -20,9 +20,9 @@ static swg_run_config draw_launch(struct run *run, uint32_t holdable) {
 static bool check_pause(struct run *run, const swg_run_config *config, uint64_t *ran) {
     if (config->slice_seconds == 0 && config->held_mask == 0)
         return refuse(run->problem, "the run paused with no slice and nothing held");
-    for (uint32_t i = 0; i < run->session->recipe->procedures; i++) {
+    for (uint32_t i = 0; i < run->stint->recipe->procedures; i++) {
         swg_procedure_info info = {.size = sizeof info};
-        if (!succeeded(swg_program_get_procedure_info(run->session->program, i, &info), run->problem))
+        if (!succeeded(swg_program_get_procedure_info(run->stint->program, i, &info), run->problem))
             return false;
         const bool is_held = (config->held_mask >> i & 1) != 0;
         if (is_held && info.tasks != ran[i])
@@ -39,7 +39,7 @@ static bool check_pause(struct run *run, const swg_run_config *config, uint64_t 
 
 /* A cancel finds the kernel about to start, going, or gone with the run paused or finished. */
 static swg_status await_launch(struct run *run) {
-    swg_program *program = run->session->program;
+    swg_program *program = run->stint->program;
     if (run->upset != UPSET_CANCEL || (run->launches <= run->pauses && one_in(&run->dice, 2)))
         return swg_program_wait(program, SWG_WAIT_FOREVER);
     const swg_status status = one_in(&run->dice, 4) ? SWG_PENDING : swg_program_wait(program, run_moment(run));
@@ -48,7 +48,7 @@ static swg_status await_launch(struct run *run) {
 }
 
 bool run_in_launches(struct run *run) {
-    swg_program *program = run->session->program;
+    swg_program *program = run->stint->program;
     uint64_t ran[SOAK_NODE_KINDS] = {0};
     swg_run_config config = draw_launch(run, ~0U);
     if (!succeeded(swg_program_start(program, &config), run->problem) || !run_neighbour(run))

@@ -5,7 +5,7 @@
 /* Few enough that the other recipes catch up before a full soak ends. */
 enum { EARLY_ROUNDS = 6 };
 
-/* It only fills the cache. A recipe that does not compile fails again in its session, which reports it. */
+/* It only fills the cache. A recipe that does not compile fails again in its stint, which reports it. */
 static void *compile_some(void *shared) {
     struct menu *menu = shared;
     pthread_mutex_lock(&menu->lock);
@@ -60,13 +60,13 @@ static uint32_t choose(const struct menu *menu) {
     return chosen;
 }
 
-uint64_t menu_next_session(struct menu *menu) {
+uint64_t menu_next_stint(struct menu *menu) {
     const uint32_t count = menu->recipes->count;
     pthread_mutex_lock(&menu->lock);
     while (choose(menu) == count)
         pthread_cond_wait(&menu->grew, &menu->lock);
     const uint32_t recipe = choose(menu);
-    const uint64_t session = menu->rounds[recipe]++ * count + recipe;
+    const uint64_t stint = menu->rounds[recipe]++ * count + recipe;
     pthread_mutex_unlock(&menu->lock);
-    return session;
+    return stint;
 }

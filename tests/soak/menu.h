@@ -1,4 +1,4 @@
-/* Which session comes next. Session number round * recipes + r uses recipe r. The recipes compile in the background, on
+/* Which stint comes next. Stint number round * recipes + r uses recipe r. The recipes compile in the background, on
  * all cores, and those that are ready have their first rounds meanwhile. */
 #ifndef TESTS_SOAK_MENU_H
 #define TESTS_SOAK_MENU_H
@@ -25,6 +25,6 @@ bool menu_open(struct menu *menu, const struct recipes *recipes, int architectur
 void menu_close(struct menu *menu);
 
 /* Any thread. It may wait for a compile. */
-uint64_t menu_next_session(struct menu *menu);
+uint64_t menu_next_stint(struct menu *menu);
 
 #endif

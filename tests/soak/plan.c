@@ -6,33 +6,33 @@
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 static void plan_tasks(struct run *run) {
-    const struct session *session = run->session;
+    const struct stint *stint = run->stint;
     /* The run after a stopped one has no excuse. */
-    const uint64_t most = session->was_stopped ? least(session->most_tasks, session->sure_to_fit) : session->most_tasks;
-    const uint64_t floor = one_in(&run->dice, 4) ? session->least_tasks : session->least_tasks + most / 64;
+    const uint64_t most = stint->was_stopped ? least(stint->most_tasks, stint->sure_to_fit) : stint->most_tasks;
+    const uint64_t floor = one_in(&run->dice, 4) ? stint->least_tasks : stint->least_tasks + most / 64;
     const uint64_t wanted = roll_size(&run->dice, floor, most);
-    const uint64_t room = session->recipe->serves ? MOST_ROOTS : least(MOST_ROOTS, session->info.queue_capacity);
+    const uint64_t room = stint->recipe->serves ? MOST_ROOTS : least(MOST_ROOTS, stint->info.queue_capacity);
     run->roots = (uint32_t)roll_size(&run->dice, 1, least(wanted, room));
     run->args.total = wanted / run->roots * run->roots;
-    run->root_procedure = roll_below(&run->dice, session->recipe->procedures);
-    run->roots_as_range = !session->recipe->serves && one_in(&run->dice, 3);
-    run->args.styles = session->recipe->teams == TEAMS_TREE ? 0 : roll_below(&run->dice, 1 << SOAK_STYLES);
+    run->root_procedure = roll_below(&run->dice, stint->recipe->procedures);
+    run->roots_as_range = !stint->recipe->serves && one_in(&run->dice, 3);
+    run->args.styles = stint->recipe->teams == TEAMS_TREE ? 0 : roll_below(&run->dice, 1 << SOAK_STYLES);
 }
 
 void run_plan(struct run *run) {
-    const struct session *session = run->session;
+    const struct stint *stint = run->stint;
     run->args = (struct soak_args){.salt = roll(&run->dice),
                                    .doomed = UINT64_MAX,
-                                   .counters = session->station->counters,
-                                   .trails = session->station->trails};
-    if (recipe_is_neighbour(session->recipe)) {
-        run->args.total = run->roots = is_emulated(session->station) ? 64 : MOST_ROOTS;
+                                   .counters = stint->station->counters,
+                                   .trails = stint->station->trails};
+    if (recipe_is_neighbour(stint->recipe)) {
+        run->args.total = run->roots = is_emulated(stint->station) ? 64 : MOST_ROOTS;
         return;
     }
     plan_tasks(run);
-    if (!session->recipe->serves && one_in(&run->dice, 3))
+    if (!stint->recipe->serves && one_in(&run->dice, 3))
         run->pauses = (uint32_t)roll_size(&run->dice, 1, 12);
-    if (!session->was_stopped && one_in(&run->dice, 5))
+    if (!stint->was_stopped && one_in(&run->dice, 5))
         run->upset = one_in(&run->dice, 2) ? UPSET_CANCEL : one_in(&run->dice, 2) ? UPSET_TIMEOUT : UPSET_TASK;
     if (run->upset == UPSET_TASK)
         run->args.doomed = roll(&run->dice) % run->args.total;
@@ -44,7 +44,7 @@ struct soak_node run_root(const struct run *run, uint32_t index) {
 }
 
 size_t run_payload_bytes(const struct run *run) {
-    return run->session->recipe->teams == TEAMS_TREE ? sizeof(struct soak_span) : sizeof(struct soak_node);
+    return run->stint->recipe->teams == TEAMS_TREE ? sizeof(struct soak_span) : sizeof(struct soak_node);
 }
 
 void run_pack_roots(const struct run *run, uint32_t first, uint32_t count, void *payloads) {
@@ -55,11 +55,11 @@ void run_pack_roots(const struct run *run, uint32_t first, uint32_t count, void 
 }
 
 double run_moment(struct run *run) {
-    return (double)roll_size(&run->dice, 1, 300) * (is_emulated(run->session->station) ? 30e-6 : 1e-6);
+    return (double)roll_size(&run->dice, 1, 300) * (is_emulated(run->stint->station) ? 30e-6 : 1e-6);
 }
 
 swg_run_config run_config(struct run *run) {
-    const struct station *station = run->session->station;
+    const struct station *station = run->stint->station;
     swg_run_config config = {.size = sizeof config, .stream = station->stream, .seed = roll(&run->dice)};
     config.timeout_seconds = run->upset == UPSET_TIMEOUT ? run_moment(run) : is_emulated(station) ? 60 : 5;
     return config;

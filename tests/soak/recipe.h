@@ -1,4 +1,4 @@
-/* The programs of a soak. Each costs a compile, so there are few, and all else varies from session to session. */
+/* The programs of a soak. Each costs a compile, so there are few, and all else varies from stint to stint. */
 #ifndef TESTS_SOAK_RECIPE_H
 #define TESTS_SOAK_RECIPE_H
 

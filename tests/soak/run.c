@@ -12,7 +12,7 @@ void run_note(struct run *run, swg_status status) {
 }
 
 bool run_neighbour(struct run *run) {
-    struct session *neighbour = run->session->neighbour;
+    struct stint *neighbour = run->stint->neighbour;
     struct run visit;
     if (neighbour == NULL)
         return true;
@@ -22,7 +22,7 @@ bool run_neighbour(struct run *run) {
 }
 
 static bool push_roots(struct run *run) {
-    swg_program *program = run->session->program;
+    swg_program *program = run->stint->program;
     struct soak_node roots[MOST_ROOTS];
     run_pack_roots(run, 0, run->roots, roots);
     const size_t bytes = run_payload_bytes(run);
@@ -34,22 +34,22 @@ static bool push_roots(struct run *run) {
 }
 
 static bool prepare(struct run *run) {
-    const struct session *session = run->session;
-    for (uint32_t i = 0; i < session->recipe->procedures; i++)
-        if (!succeeded(swg_program_set_args(session->program, i, &run->args, sizeof run->args), run->problem))
+    const struct stint *stint = run->stint;
+    for (uint32_t i = 0; i < stint->recipe->procedures; i++)
+        if (!succeeded(swg_program_set_args(stint->program, i, &run->args, sizeof run->args), run->problem))
             return false;
-    return session->recipe->serves || push_roots(run);
+    return stint->recipe->serves || push_roots(run);
 }
 
-bool run_once(struct run *run, struct session *session, struct dice dice, struct problem *problem) {
-    const struct station *station = session->station;
-    *run = (struct run){.session = session, .dice = dice, .problem = problem};
+bool run_once(struct run *run, struct stint *stint, struct dice dice, struct problem *problem) {
+    const struct station *station = stint->station;
+    *run = (struct run){.stint = stint, .dice = dice, .problem = problem};
     run_plan(run);
     bool is_right =
-        prepare(run) && (session->recipe->serves ? run_as_service(run) : run_in_launches(run)) && run_judge(run);
+        prepare(run) && (stint->recipe->serves ? run_as_service(run) : run_in_launches(run)) && run_judge(run);
     /* A run that finishes leaves its counters at zero, and the next relies on that. */
-    session->was_stopped = !is_right || run->status != SWG_OK;
-    if (is_right && session->was_stopped)
+    stint->was_stopped = !is_right || run->status != SWG_OK;
+    if (is_right && stint->was_stopped)
         is_right =
             succeeded(swg_runtime_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t)), problem);
     if (!is_right)

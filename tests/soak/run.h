@@ -1,15 +1,15 @@
-/* One run of a session: what it is to do, doing it, and judging what came of it. */
+/* One run of a stint: what it is to do, doing it, and judging what came of it. */
 #ifndef TESTS_SOAK_RUN_H
 #define TESTS_SOAK_RUN_H
 
-#include "tests/soak/session.h"
+#include "tests/soak/stint.h"
 
 enum { MOST_ROOTS = 2048 };
 
 enum upset { UPSET_NONE, UPSET_CANCEL, UPSET_TIMEOUT, UPSET_TASK };
 
 struct run {
-    struct session *session;
+    struct stint *stint;
     struct dice dice;
     struct problem *problem;
 
@@ -29,7 +29,7 @@ struct run {
 };
 
 /* Plans a run, performs it and judges it. False if it went wrong in any way. */
-bool run_once(struct run *run, struct session *session, struct dice dice, struct problem *problem);
+bool run_once(struct run *run, struct stint *stint, struct dice dice, struct problem *problem);
 
 /* Adds the plan to the text of its problem. */
 void run_describe(const struct run *run);
@@ -48,7 +48,7 @@ double run_moment(struct run *run);
 swg_run_config run_config(struct run *run);
 /* Keeps the outcome of a wait or a resume, and its text. */
 void run_note(struct run *run, swg_status status);
-/* Has the session's neighbour, if there is one, do a run from start to end. */
+/* Has the stint's neighbour, if there is one, do a run from start to end. */
 bool run_neighbour(struct run *run);
 
 /* Each starts the run and sees it to its end. */

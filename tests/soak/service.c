@@ -21,7 +21,7 @@ static bool submit_some(struct exchange *exchange, uint32_t end) {
     struct soak_node roots[MOST_AT_ONCE];
     run_pack_roots(run, exchange->submitted, count, roots);
     size_t accepted = 0;
-    const swg_status status = swg_program_submit(run->session->program, run->root_procedure, roots,
+    const swg_status status = swg_program_submit(run->stint->program, run->root_procedure, roots,
                                                  run_payload_bytes(run), count, 0, &accepted);
     exchange->submitted += (uint32_t)accepted;
     /* A service that was stopped is not open, and its wait tells why. */
@@ -33,8 +33,8 @@ static bool receive_some(struct exchange *exchange, double seconds) {
     struct run *run = exchange->run;
     uint64_t ids[MOST_AT_ONCE];
     size_t count = 0;
-    const swg_status status = swg_program_receive(run->session->program, run->root_procedure, ids, sizeof *ids,
-                                                  MOST_AT_ONCE, seconds, &count);
+    const swg_status status =
+        swg_program_receive(run->stint->program, run->root_procedure, ids, sizeof *ids, MOST_AT_ONCE, seconds, &count);
     if (status != SWG_PENDING && !succeeded(status, run->problem))
         return false;
     exchange->has_ended |= status == SWG_OK && count == 0;
@@ -60,16 +60,16 @@ static bool trade(struct exchange *exchange, uint32_t end, uint32_t wanted) {
 }
 
 bool run_as_service(struct run *run) {
-    swg_program *program = run->session->program;
+    swg_program *program = run->stint->program;
     struct exchange exchange = {.run = run};
     const swg_run_config config = run_config(run);
     const uint32_t early = 1 + roll_below(&run->dice, run->roots);
     run->launches = 1;
     /* A result shows that the kernel is resident, and it stays so until the close. The neighbour runs in between. */
     if (!succeeded(swg_program_start(program, &config), run->problem) ||
-        !trade(&exchange, early, run->session->neighbour != NULL) || !run_neighbour(run))
+        !trade(&exchange, early, run->stint->neighbour != NULL) || !run_neighbour(run))
         return false;
-    run->topics |= 1U << TOPIC_SERVICE | (run->session->neighbour != NULL ? 1U << TOPIC_NEIGHBOUR_OF_SERVICE : 0);
+    run->topics |= 1U << TOPIC_SERVICE | (run->stint->neighbour != NULL ? 1U << TOPIC_NEIGHBOUR_OF_SERVICE : 0);
     if (run->upset == UPSET_CANCEL)
         swg_program_cancel(program);
     if (!trade(&exchange, run->roots, one_in(&run->dice, 2) ? run->roots : 0) ||

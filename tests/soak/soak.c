@@ -20,13 +20,13 @@ struct goal {
 struct shift {
     struct soak *soak;
     const struct station *station;
-    struct session *neighbour; /* NULL if the other station has a thread of its own */
+    struct stint *neighbour; /* NULL if the other station has a thread of its own */
     struct goal goal;
     _Atomic uint64_t run; /* the one in hand, or NO_RUN while it may wait for a compile */
     pthread_t thread;
 };
 
-static uint64_t runs_per_session(const struct soak *soak) { return is_emulated(&soak->stations[0]) ? 8 : 32; }
+static uint64_t runs_per_stint(const struct soak *soak) { return is_emulated(&soak->stations[0]) ? 8 : 32; }
 
 static void report(const struct shift *shift, const char *heading, const char *text) {
     const struct soak *soak = shift->soak;
@@ -42,49 +42,49 @@ static void report_if_slow(const struct shift *shift, const struct run *run, dou
         return;
     refuse(run->problem, "a run took %.1f s", seconds);
     run_describe(run);
-    session_describe(run->session, run->problem);
+    stint_describe(run->stint, run->problem);
     report(shift, "slow", run->problem->text);
 }
 
-static bool do_runs(struct shift *shift, struct session *session, struct problem *problem) {
+static bool do_runs(struct shift *shift, struct stint *stint, struct problem *problem) {
     struct soak *soak = shift->soak;
-    const uint64_t end = shift->run + runs_per_session(soak);
+    const uint64_t end = shift->run + runs_per_stint(soak);
     for (uint64_t index = shift->run; index < end && index <= shift->goal.only_run && !soak->interrupted; index++) {
         struct run run;
         shift->run = index;
         const double start = host_seconds();
-        if (!run_once(&run, session, dice_for(soak->seed, DICE_OF_RUN, index), problem))
+        if (!run_once(&run, stint, dice_for(soak->seed, DICE_OF_RUN, index), problem))
             return false;
         const double seconds = host_seconds() - start;
         report_if_slow(shift, &run, seconds);
         if (shift->neighbour == NULL && run.status == SWG_OK)
             run.topics |= 1U << TOPIC_TWO_RUNTIMES;
-        tally_add(&soak->tally, session->recipe, run.topics, run.tasks, seconds);
+        tally_add(&soak->tally, stint->recipe, run.topics, run.tasks, seconds);
     }
     return true;
 }
 
-static void do_session(struct shift *shift, uint64_t index) {
+static void do_stint(struct shift *shift, uint64_t index) {
     struct soak *soak = shift->soak;
     const struct station *station = shift->station;
     const struct recipes *recipes = &soak->recipes;
     const struct recipe *recipe = &recipes->all[index % recipes->count];
     const bool is_long = index % ((uint64_t)recipes->count * LONG_ROUND_EVERY) == recipes->fastest;
-    struct dice dice = dice_for(soak->seed, DICE_OF_SESSION, index);
-    struct session session;
+    struct dice dice = dice_for(soak->seed, DICE_OF_STINT, index);
+    struct stint stint;
     struct problem problem;
-    shift->run = index * runs_per_session(soak);
-    bool is_right = session_open(&session, station, recipe, is_long ? NULL : &dice, &problem);
+    shift->run = index * runs_per_stint(soak);
+    bool is_right = stint_open(&stint, station, recipe, is_long ? NULL : &dice, &problem);
     /* Where no multiprocessor is left free, the other kernel may have to wait, and a service would wait for it. */
-    if (session.config.free_multiprocessors != 0 || (!recipe->serves && one_in(&dice, 8)))
-        session.neighbour = shift->neighbour;
-    is_right = is_right && do_runs(shift, &session, &problem);
+    if (stint.config.free_multiprocessors != 0 || (!recipe->serves && one_in(&dice, 8)))
+        stint.neighbour = shift->neighbour;
+    is_right = is_right && do_runs(shift, &stint, &problem);
     if (!is_right) {
         soak->failures++;
-        session_describe(&session, &problem);
+        stint_describe(&stint, &problem);
         report(shift, "FAILED", problem.text);
     }
-    session_close(&session);
+    stint_close(&stint);
     if (!is_right)
         (void)swg_runtime_zero(station->runtime, station->counters, MOST_NODES * sizeof(uint32_t));
     shift->run = NO_RUN;
@@ -95,10 +95,10 @@ static void *work(void *own) {
     struct soak *soak = shift->soak;
     const struct count *finished = &soak->tally.finished;
     if (shift->goal.only_run != NO_RUN)
-        do_session(shift, shift->goal.only_run / runs_per_session(soak));
+        do_stint(shift, shift->goal.only_run / runs_per_stint(soak));
     while (soak->failures < MOST_FAILURES && !soak->interrupted &&
            (finished->runs < shift->goal.runs || finished->tasks < shift->goal.tasks))
-        do_session(shift, menu_next_session(&soak->menu));
+        do_stint(shift, menu_next_stint(&soak->menu));
     return NULL;
 }
 
@@ -127,10 +127,10 @@ static void await_shift(struct shift *shift) {
 
 static void do_shifts(struct soak *soak, uint32_t threads, struct goal goal) {
     const struct recipe recipe = neighbour_recipe();
-    struct session neighbour = {0};
+    struct stint neighbour = {0};
     struct problem problem;
     struct run first; /* it allocates, which must not wait until another kernel is resident */
-    bool is_ready = threads > 1 || (session_open(&neighbour, &soak->stations[1], &recipe, NULL, &problem) &&
+    bool is_ready = threads > 1 || (stint_open(&neighbour, &soak->stations[1], &recipe, NULL, &problem) &&
                                     run_once(&first, &neighbour, (struct dice){0}, &problem));
     struct shift shifts[STATIONS];
     uint32_t started = 0;
@@ -150,7 +150,7 @@ static void do_shifts(struct soak *soak, uint32_t threads, struct goal goal) {
         soak->failures++;
         printf("FAILED to begin: %s\n", problem.text);
     }
-    session_close(&neighbour);
+    stint_close(&neighbour);
 }
 
 void soak_until(struct soak *soak, uint32_t threads, uint64_t runs, uint64_t tasks) {

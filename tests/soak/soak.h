@@ -1,9 +1,9 @@
-/* A soak: sessions, on one thread or on two, until enough runs and tasks have been checked. */
+/* A soak: stints, on one thread or on two, until enough runs and tasks have been checked. */
 #ifndef TESTS_SOAK_SOAK_H
 #define TESTS_SOAK_SOAK_H
 
 #include "tests/soak/menu.h"
-#include "tests/soak/session.h"
+#include "tests/soak/stint.h"
 #include "tests/soak/tally.h"
 
 enum { STATIONS = 2 };
@@ -24,7 +24,7 @@ struct soak {
  * runs the kernel alongside. Ends the process if a run hangs. */
 void soak_until(struct soak *soak, uint32_t threads, uint64_t runs, uint64_t tasks);
 
-/* Does one run, after those before it in its session. It needs no menu. */
+/* Does one run, after those before it in its stint. It needs no menu. */
 void soak_replay(struct soak *soak, uint64_t run);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tests/soak/session.h"
+#include "tests/soak/stint.h"
 
 #include <inttypes.h>
 
@@ -34,66 +34,66 @@ void station_close(struct station *station) {
     swg_runtime_destroy(station->runtime);
 }
 
-static void draw_shape(struct session *session, struct dice *dice) {
-    swg_program_config *config = &session->config;
-    const uint32_t multiprocessors = (uint32_t)session->station->info.multiprocessors;
-    const uint32_t roomy = is_emulated(session->station) ? 1 << 15 : 1 << 22;
+static void draw_shape(struct stint *stint, struct dice *dice) {
+    swg_program_config *config = &stint->config;
+    const uint32_t multiprocessors = (uint32_t)stint->station->info.multiprocessors;
+    const uint32_t roomy = is_emulated(stint->station) ? 1 << 15 : 1 << 22;
     config->queue_capacity = one_in(dice, 4) ? roll_size(dice, 4, TINY_QUEUE) : roll_size(dice, roomy / 64, roomy);
     if (one_in(dice, 3))
         config->deque_capacity = (uint32_t)roll_size(dice, 1, 12);
     /* Any program has room for a block on each multiprocessor. The default may be several. */
     if (!one_in(dice, 3))
         config->blocks = (uint32_t)roll_size(dice, 1, multiprocessors);
-    if (session->recipe->leaves_room)
+    if (stint->recipe->leaves_room)
         config->free_multiprocessors = (uint32_t)roll_size(dice, 1, multiprocessors - 1);
-    if (session->recipe->serves)
+    if (stint->recipe->serves)
         config->service_capacity = (uint32_t)roll_size(dice, 1, 4096);
 }
 
 /* Runs take about as long on one block as on all, and with tiny deques as without. */
-static void size_runs(struct session *session, bool are_long) {
-    const bool emulated = is_emulated(session->station);
-    const uint64_t per_block = (emulated ? 256U : 512U) << (session->recipe->teams == TEAMS_TREE ? 4 : 0);
-    const uint64_t most = per_block * session->info.blocks / (session->config.deque_capacity != 0 ? 4 : 1);
-    session->least_tasks = 1;
-    session->most_tasks = most < MOST_NODES ? most : MOST_NODES;
+static void size_runs(struct stint *stint, bool are_long) {
+    const bool emulated = is_emulated(stint->station);
+    const uint64_t per_block = (emulated ? 256U : 512U) << (stint->recipe->teams == TEAMS_TREE ? 4 : 0);
+    const uint64_t most = per_block * stint->info.blocks / (stint->config.deque_capacity != 0 ? 4 : 1);
+    stint->least_tasks = 1;
+    stint->most_tasks = most < MOST_NODES ? most : MOST_NODES;
     if (are_long) {
-        session->most_tasks = emulated ? 1 << 15 : UINT64_C(1) << 33;
-        session->least_tasks = session->most_tasks >> 8;
+        stint->most_tasks = emulated ? 1 << 15 : UINT64_C(1) << 33;
+        stint->least_tasks = stint->most_tasks >> 8;
     }
     /* A task stages up to two things. Beyond TINY_QUEUE, a policy's rings and the side queues get only a part. */
-    const uint64_t capacity = session->info.queue_capacity;
+    const uint64_t capacity = stint->info.queue_capacity;
     const uint64_t whole = (capacity < TINY_QUEUE ? capacity : TINY_QUEUE) / 2;
-    session->sure_to_fit = are_long ? session->most_tasks : whole > capacity / 32 ? whole : capacity / 32;
+    stint->sure_to_fit = are_long ? stint->most_tasks : whole > capacity / 32 ? whole : capacity / 32;
 }
 
-bool session_open(struct session *session, const struct station *station, const struct recipe *recipe,
-                  struct dice *dice, struct problem *problem) {
+bool stint_open(struct stint *stint, const struct station *station, const struct recipe *recipe, struct dice *dice,
+                struct problem *problem) {
     const char *define = NULL;
-    *session = (struct session){.station = station,
-                                .recipe = recipe,
-                                .config = recipe_config(recipe, &define),
-                                .info.size = sizeof session->info};
+    *stint = (struct stint){.station = station,
+                            .recipe = recipe,
+                            .config = recipe_config(recipe, &define),
+                            .info.size = sizeof stint->info};
     if (dice != NULL)
-        draw_shape(session, dice);
+        draw_shape(stint, dice);
     if (recipe_is_neighbour(recipe))
-        session->config.blocks = (uint32_t)station->info.multiprocessors;
-    const swg_status status = swg_program_create(station->runtime, &session->config, &session->program);
-    session->config.defines = NULL;
-    if (!succeeded(status, problem) || !succeeded(swg_program_get_info(session->program, &session->info), problem))
+        stint->config.blocks = (uint32_t)station->info.multiprocessors;
+    const swg_status status = swg_program_create(station->runtime, &stint->config, &stint->program);
+    stint->config.defines = NULL;
+    if (!succeeded(status, problem) || !succeeded(swg_program_get_info(stint->program, &stint->info), problem))
         return false;
-    size_runs(session, dice == NULL);
+    size_runs(stint, dice == NULL);
     return true;
 }
 
-void session_close(struct session *session) { swg_program_destroy(session->program); }
+void stint_close(struct stint *stint) { swg_program_destroy(stint->program); }
 
-void session_describe(const struct session *session, struct problem *problem) {
-    const swg_program_config *config = &session->config;
+void stint_describe(const struct stint *stint, struct problem *problem) {
+    const swg_program_config *config = &stint->config;
     problem_append(problem,
                    "\n  program: %s, %s, queue_capacity %" PRIu64 ", deque_capacity %u, service_capacity %u, "
                    "free_multiprocessors %u, %u blocks of %u threads",
-                   config->policy, session->recipe->teams == TEAMS_TREE ? "Tree" : session->recipe->widths_define,
+                   config->policy, stint->recipe->teams == TEAMS_TREE ? "Tree" : stint->recipe->widths_define,
                    config->queue_capacity, config->deque_capacity, config->service_capacity,
-                   config->free_multiprocessors, session->info.blocks, session->info.block_threads);
+                   config->free_multiprocessors, stint->info.blocks, stint->info.block_threads);
 }

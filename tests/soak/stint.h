@@ -1,6 +1,6 @@
-/* A session is one program, created with a random shape, and the runs that it serves. */
-#ifndef TESTS_SOAK_SESSION_H
-#define TESTS_SOAK_SESSION_H
+/* A stint is one program, created with a random shape, and the runs that it serves. */
+#ifndef TESTS_SOAK_STINT_H
+#define TESTS_SOAK_STINT_H
 
 #include "tests/soak/dice.h"
 #include "tests/soak/recipe.h"
@@ -16,7 +16,7 @@ struct station {
     void *trails;
 };
 
-struct session {
+struct stint {
     const struct station *station;
     const struct recipe *recipe;
     swg_program_config config;
@@ -24,7 +24,7 @@ struct session {
     swg_program_info info;
     uint64_t least_tasks, most_tasks; /* of a run */
     uint64_t sure_to_fit;             /* a run of so many tasks must not fill a queue */
-    struct session *neighbour;        /* of another runtime; it runs during each of this one's runs */
+    struct stint *neighbour;          /* of another runtime; it runs during each of this one's runs */
     bool was_stopped;                 /* its last run */
 };
 
@@ -34,11 +34,11 @@ void station_close(struct station *station);
 static inline bool is_emulated(const struct station *station) { return station->info.backend == SWG_BACKEND_CPU; }
 
 /* With `dice`, a random shape and short runs. Without, the default shape and long runs. */
-bool session_open(struct session *session, const struct station *station, const struct recipe *recipe,
-                  struct dice *dice, struct problem *problem);
-void session_close(struct session *session);
+bool stint_open(struct stint *stint, const struct station *station, const struct recipe *recipe, struct dice *dice,
+                struct problem *problem);
+void stint_close(struct stint *stint);
 
 /* Adds the program and its shape to a problem's text. */
-void session_describe(const struct session *session, struct problem *problem);
+void stint_describe(const struct stint *stint, struct problem *problem);
 
 #endif
