@@ -44,13 +44,15 @@ END = "<!-- make performance: end -->\n"
 
 
 def measure(swingle: str, words: list[str], output: Path) -> None:
-    output.unlink(missing_ok=True)
-    command = [swingle, "bench", *words, "--timeout", str(TIMEOUT_SECONDS), "-o", str(output)]
+    # An interrupted sweep still writes its file, so that gets its name only once the sweep has ended.
+    draft = output.with_suffix(".new")
+    draft.unlink(missing_ok=True)
+    command = [swingle, "bench", *words, "--timeout", str(TIMEOUT_SECONDS), "-o", str(draft)]
     # Exit status 1 is usual: some contenders fill a queue or time out, which the table shows.
     status = subprocess.run(command, check=False).returncode
-    if status not in (0, 1) or not output.exists():
-        output.unlink(missing_ok=True)  # an interrupted sweep leaves only some of its results
+    if status not in (0, 1) or not draft.exists():
         sys.exit(f"{' '.join(command)} failed with status {status}")
+    os.replace(draft, output)
 
 
 def load(case: str, output: Path) -> dict[str, Any]:
