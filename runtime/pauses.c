@@ -28,8 +28,7 @@ swg_status swg_pauses_check(const swg_program *program, const swg_run_config *co
     if (config->held_mask >> program->procedure_count != 0)
         return swg_fail(SWG_ERROR_INVALID, "held_mask is 0x%x, but the program has %zu procedures", config->held_mask,
                         program->procedure_count);
-    if ((config->slice_seconds > 0 || config->held_mask != 0) &&
-        (!swg_has_policy(program) || program->launch.channels != NULL))
+    if ((config->slice_seconds > 0 || config->held_mask != 0) && (!swg_has_policy(program) || swg_is_service(program)))
         return swg_fail(SWG_ERROR_INVALID, "a %s has no slices and holds no procedure back",
                         swg_has_policy(program) ? "service" : "baseline");
     /* Such tasks lie wherever the policy put them. */

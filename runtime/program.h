@@ -94,6 +94,8 @@ static inline size_t swg_report_count(const swg_program *program) {
     return (size_t)swg_kernel_blocks(program) * program->layout.block_threads / 32;
 }
 
+static inline bool swg_is_service(const swg_program *program) { return program->launch.channels != NULL; }
+
 static inline bool swg_has_policy(const swg_program *program) {
     return program->scheduled && !swg_runs_in_waves(program);
 }

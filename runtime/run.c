@@ -24,10 +24,8 @@ void swg_program_cancel(swg_program *program) {
         swg_raise_stop(program->launch.host_flags, SWG_STOP_BY_CANCEL);
 }
 
-static bool is_service(const swg_program *program) { return program->launch.channels != NULL; }
-
 static swg_status poll_kernel(swg_program *program) {
-    const swg_status status = is_service(program)
+    const swg_status status = swg_is_service(program)
                                   ? swg_watcher_poll(&program->service.watcher, &program->info.seconds)
                                   : program->runtime->backend->poll(program->module, &program->info.seconds);
     program->run.going = status == SWG_PENDING;
@@ -54,7 +52,7 @@ static swg_status read_config(const swg_program *program, const swg_run_config *
     SWG_TRY(swg_sized_read(settings, sizeof *settings, config));
     if (!(settings->timeout_seconds >= 0))
         return swg_fail(SWG_ERROR_INVALID, "timeout_seconds is %g; it must not be negative", settings->timeout_seconds);
-    if (is_service(program) && (uintptr_t)settings->stream == CUDA_STREAM_PER_THREAD)
+    if (swg_is_service(program) && (uintptr_t)settings->stream == CUDA_STREAM_PER_THREAD)
         return swg_fail(SWG_ERROR_INVALID, "a service cannot run on cudaStreamPerThread; create a stream for it");
     return swg_pauses_check(program, settings, resumes);
 }
@@ -68,7 +66,7 @@ static void swap_controls(struct swg_launch *launch) {
 static swg_status launch_kernel(swg_program *program, const swg_run_config *settings) {
     struct swg_launch *launch = &program->launch;
     struct swg_run *run = &program->run;
-    const bool serves = is_service(program);
+    const bool serves = swg_is_service(program);
     run->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : default_timeout_seconds;
     const double timeout = serves && settings->timeout_seconds == 0 ? INFINITY : run->timeout_seconds;
 
@@ -120,7 +118,7 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
     if (program->needs_zeroing)
         SWG_TRY(runtime->backend->zero(runtime->device, program->memory, program->zeroed_bytes));
     program->needs_zeroing = true; /* until the run is known to have finished */
-    if (is_service(program))
+    if (swg_is_service(program))
         swg_service_reset(program);
 
     struct swg_cursors *const used = program->launch.cursors;

@@ -45,7 +45,7 @@ swg_status swg_service_create(swg_program *program, uint32_t capacity) {
 }
 
 void swg_service_destroy(swg_program *program) {
-    if (program->launch.channels != NULL && !program->runtime->kernel_abandoned)
+    if (swg_is_service(program) && !program->runtime->kernel_abandoned)
         program->runtime->backend->free_mapped(program->runtime->device, program->launch.channels);
 }
 
@@ -64,7 +64,7 @@ void swg_service_reset(swg_program *program) {
 
 static swg_status check_service(const swg_program *program) {
     SWG_REQUIRE(program);
-    if (program->launch.channels == NULL)
+    if (!swg_is_service(program))
         return swg_fail(SWG_ERROR_INVALID, "the program is no service; set service_capacity to make one");
     return SWG_OK;
 }
