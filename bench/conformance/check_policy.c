@@ -8,6 +8,7 @@
 #include "bench/conformance/suite.h"
 #include "bench/output/output.h"
 #include "bench/progress.h"
+#include "bench/shell_word.h"
 
 /* Consecutive seeds take the programs in turn, and the layouts too, so a lap meets every pair of them. */
 enum { ROUNDS_PER_LAP = SUITE_PROGRAMS * SUITE_LAYOUTS };
@@ -24,30 +25,15 @@ struct check {
 
 /* ---- The command that replays a round ---- */
 
-static void print_for_shell(FILE *out, const char *word) {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+./";
-    if (word[strspn(word, plain)] == '\0') {
-        fputs(word, out);
-        return;
-    }
-    fputc('\'', out);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", out);
-        fputc(*word, out);
-    }
-    fputc('\'', out);
-}
-
 static void print_replay(FILE *out, const struct check *check, uint64_t seed) {
     const struct options *options = check->options;
     fputs(check->device.backend == SWG_BACKEND_CPU ? "replay: " : "replay (on a GPU the timing will differ): ", out);
-    print_for_shell(out, options->argv[0]);
+    shell_word_print(out, options->argv[0]);
     fputs(" check ", out);
-    print_for_shell(out, check->tuning.policy->path);
+    shell_word_print(out, check->tuning.policy->path);
     for (const char *const *word = options->tunables; *word; word++) {
         fputc(' ', out);
-        print_for_shell(out, *word);
+        shell_word_print(out, *word);
     }
     fprintf(out, " --backend %s", backend_names[check->device.backend]);
     if (options->device != 0)

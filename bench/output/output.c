@@ -4,13 +4,15 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "bench/shell_word.h"
+
 void print_value(FILE *stream, const struct param_value *value) {
     if (value->param->type == PARAM_COUNT)
         fprintf(stream, "%" PRIu64, value->count);
     else if (value->param->type == PARAM_REAL)
         fprintf(stream, "%.15g", value->real);
     else
-        fputs(value->text, stream);
+        shell_word_print(stream, value->text);
 }
 
 void print_case(FILE *stream, const struct workload_case *spec) {

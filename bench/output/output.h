@@ -32,6 +32,8 @@ struct printer {
 extern const struct printer table_printer, json_printer, csv_printer;
 
 /* Text that the formats share. */
+
+/* As it is typed in a shell. */
 void print_value(FILE *stream, const struct param_value *value);
 /* "uts type=geometric b=4 ...", which can be typed back in. */
 void print_case(FILE *stream, const struct workload_case *spec);

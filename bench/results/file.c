@@ -5,6 +5,7 @@
 
 #include "bench/results/document.h"
 #include "bench/results/text.h"
+#include "bench/shell_word.h"
 #include "procedures/quantile.h"
 
 /* No measurement lies outside these, and ratios and plots of what lies inside stay finite. */
@@ -165,15 +166,6 @@ static void read_record(struct reader *reader, json_t *result, struct record *re
         record->state = strcmp(record->status, "not applicable") == 0 ? RECORD_NOT_APPLICABLE : RECORD_FAILED;
 }
 
-static void append_shell_word(struct pool *pool, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:%@";
-    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    pool_append(pool, "%s", quote);
-    for (; *word; word++)
-        pool_append(pool, *word == '\'' ? "'\\'%c" : "%c", *word);
-    pool_append(pool, "%s", quote);
-}
-
 static const char *command_field(struct reader *reader, const json_t *document) {
     const json_t *words = typed_field(reader, document, "command", JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(words); i++) {
@@ -181,7 +173,7 @@ static const char *command_field(struct reader *reader, const json_t *document) 
         if (!word)
             complain(reader, "command", "must hold strings");
         pool_append(reader->pool, "%s", i ? " " : "");
-        append_shell_word(reader->pool, word ? word : "");
+        shell_word_print(reader->pool->draft, word ? word : "");
     }
     return printable(reader->pool, pool_finish(reader->pool));
 }
