@@ -53,6 +53,7 @@ Test(results, refuses_by_name_with_the_cause) {
         {BYTES(WITH_RESULT("\"samples\": [1, \"2\"]")), "\"samples\" must be a number"},
         {BYTES(WITH_RESULT("\"seconds\": -1")), "\"seconds\" is negative"},
         {BYTES(WITH_RESULT("\"seconds\": 1, \"params\": []")), "\"params\" must be an object"},
+        {BYTES(WITH_RESULT("\"seconds\": 1, \"emulated\": \"true\"")), "\"emulated\" must be true or false"},
         {BYTES(WITH_RESULT("\"seconds\": 1, \"blocks\": 1.5")), "\"blocks\" must be a whole number"},
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
@@ -79,6 +80,13 @@ Test(results, spells_out_what_is_not_printable) {
     cr_expect_str_eq(printable(&pool, "\t\xc0\xaf\xed\xa0\x80\xef\xbf\xbf\xe6\x97"),
                      "\\x09\\xc0\\xaf\\xed\\xa0\\x80\\xef\\xbf\\xbf\\xe6\\x97");
     cr_expect_str_eq(shortened(&pool, "日本語の名前です", 5), "日本…です");
+}
+
+Test(results, names_a_case_as_it_can_be_typed) {
+    scratch_write("it's a.fa", BYTES(">a\nACGT\n"));
+    scratch_write("b.fa", BYTES(">b\nACGT\n"));
+    expect_text(results_files_run(0, "bench nw a=\"it's a.fa\" b=b.fa --backend cpu --policy graph").out,
+                "nw a='it'\\''s a.fa' b=b.fa ");
 }
 
 Test(results, reads_what_bench_writes) {

@@ -55,6 +55,13 @@ static const char *text_field(struct reader *reader, const json_t *object, const
     return otherwise ? otherwise : "";
 }
 
+static bool flag_field(struct reader *reader, const json_t *object, const char *key) {
+    const json_t *value = field(object, key);
+    if (value && !json_is_boolean(value))
+        complain(reader, key, "must be true or false");
+    return json_is_true(value);
+}
+
 static double figure_of(struct reader *reader, const json_t *value, const char *key) {
     const double figure = json_number_value(value);
     if (json_is_number(value) && (figure == 0 || (figure >= least_figure && figure <= most_figure)))
@@ -151,8 +158,8 @@ static void read_record(struct reader *reader, json_t *result, struct record *re
     record->params = settings_field(reader, result, "params");
     record->tunables = settings_field(reader, result, "tunables");
     record->blocks = count_field(reader, result, "blocks");
-    record->emulated =
-        strcmp(text_field(reader, result, "backend", ""), "cpu") == 0 || json_is_true(field(result, "emulated"));
+    record->emulated = flag_field(reader, result, "emulated");
+    record->emulated |= strcmp(text_field(reader, result, "backend", ""), "cpu") == 0;
     record->verified = text_field(reader, result, "verified", "skipped");
     record->remark = text_field(reader, result, "remark", "");
     record->rate_unit = text_field(reader, result, "rate_unit", "");
