@@ -165,6 +165,7 @@ void recorder_add_survey(struct recorder *recorder, struct survey *survey) {
     const struct printer *printer = select_sink(recorder, TO_STDOUT);
     if (printer && printer->print_metg)
         printer->print_metg(&recorder->output, survey->results, survey->count);
+    flush(recorder);
     survey_free(survey);
 }
 
