@@ -110,6 +110,22 @@ Test(report, tells_runs_apart_and_splits_a_crowd) {
     EXPECT_IN_FILE("crowd/rate-2-w.svg", "(2 of 2)<", ">steal t=29<");
 }
 
+#define POINT(n, m, rest) RESULT("steal", "'params': {'n': " #n ", 'm': " #m "}, " rest "'seconds': 1")
+#define CURVE(m, rest) POINT(1, m, rest) "," POINT(2, m, rest) "," POINT(3, m, rest)
+#define SWEEP "'command': ['swingle', 'n=1,2,3']"
+
+Test(report, gives_unlike_runs_a_curve_and_a_name_each) {
+    need_gnuplot();
+    results_files_write("old.json", SWEEP, CURVE(7, ""));
+    results_files_write("default.json", SWEEP, CURVE(8, ""));
+    results_files_write("tunable.json", SWEEP, CURVE(7, "'tunables': {'added': 1}, "));
+    results_files_write("sliced.json", SWEEP, POINT(4, 7, SLICED) "," POINT(5, 7, "'status': 'error', "));
+    results_files_run(0, "report *.json --svg .");
+    cr_expect_eq(count_files("*.svg"), 1);
+    EXPECT_IN_FILE("rate-1-w.svg", ">steal (old.json)<", ">steal (default.json)<", ">steal (tunable.json)<",
+                   ">steal --slice 0.5<", ">steal --slice 0.5: failed at n=5<");
+}
+
 Test(report, keeps_names_as_text) {
     need_gnuplot();
 #define NAME "`touch a`\\\"\\u0027@b\\n!touch c\\n^_{}%s</script>&lt;SWINGLETEXT0"

@@ -26,16 +26,36 @@ struct run {
     size_t number; /* from 1 if the contender ran the same case more than once; else 0 */
 };
 
-/* The first time that each case appears is the first run, and so on. Returns how many runs it added. */
-static size_t split_runs(struct pool *pool, struct records contender, struct run *runs) {
-    const struct groups cases = group_by(pool, contender, by_identity, NULL);
+/* The setting that changes along a curve. NULL for bars. */
+static const char *place_name(const struct plan *plan) {
+    const char *const names[] = {[TOPIC_RATE] = plan->swept, [TOPIC_METG] = "its", [TOPIC_SCALING] = "blocks"};
+    return names[plan->topic];
+}
+
+/* Where along its curve a record belongs: "32" in "width=32". Empty if it does not say, or is a bar. */
+static const char *by_place(struct pool *pool, const struct record *record, const void *context) {
+    const struct plan *plan = context;
+    if (plan->topic == TOPIC_SCALING)
+        return record->blocks ? pool_format(pool, "%" PRIu64, record->blocks) : "all";
+    const struct assignment *param = place_name(plan) ? settings_find(&record->params, place_name(plan)) : NULL;
+    return param ? param->value : "";
+}
+
+/* Records with one label are one contender, so that no two series have the same name. */
+static const char *by_label(struct pool *pool, const struct record *record, const void *varied_tunables) {
+    return contender_label(pool, record, varied_tunables);
+}
+
+/* The first record at each place is of the first run, and so on. Returns how many runs it added. */
+static size_t split_runs(struct pool *pool, const struct plan *plan, struct records contender, struct run *runs) {
+    const struct groups places = group_by(pool, contender, by_place, plan);
     size_t count = 0;
     for (size_t taken = 0; taken < contender.count; taken += runs[count++].records.count) {
         struct records *run = &runs[count].records;
-        run->all = pool_array(pool, cases.count, sizeof(const struct record *));
-        for (size_t i = 0; i < cases.count; i++)
-            if (count < cases.all[i].count)
-                run->all[run->count++] = cases.all[i].all[count];
+        run->all = pool_array(pool, places.count, sizeof(const struct record *));
+        for (size_t i = 0; i < places.count; i++)
+            if (count < places.all[i].count)
+                run->all[run->count++] = places.all[i].all[count];
     }
     for (size_t i = 0; count > 1 && i < count; i++)
         runs[i].number = i + 1;
@@ -107,14 +127,6 @@ static int x_order(const void *left, const void *right) {
     return (a->x > b->x) - (a->x < b->x);
 }
 
-/* Where along the x axis a record would have been: "32" in "width=32". */
-static const char *place_of(const struct builder *builder, const struct record *record, const char *name) {
-    if (builder->plan->topic == TOPIC_SCALING)
-        return record->blocks ? pool_format(builder->pool, "%" PRIu64, record->blocks) : "all";
-    const struct assignment *param = settings_find(&record->params, name);
-    return param ? param->value : NULL;
-}
-
 static const char *why_untimed(struct pool *pool, const struct record *record) {
     return record->state == RECORD_FAILED ? pool_format(pool, "failed: %s", record->status) : record->status;
 }
@@ -122,18 +134,17 @@ static const char *why_untimed(struct pool *pool, const struct record *record) {
 /* "fifo: failed at width=32, 64" */
 static void note_gaps(const struct builder *builder, const char *label, struct records records,
                       enum record_state state) {
-    const char *const names[] = {[TOPIC_RATE] = builder->plan->swept, [TOPIC_METG] = "its", [TOPIC_SCALING] = "blocks"};
-    const char *name = names[builder->plan->topic];
+    const char *name = place_name(builder->plan);
     struct pool *pool = builder->pool;
     const char *note = NULL;
     for (size_t i = 0; i < records.count; i++) {
         if (records.all[i]->state != state)
             continue;
-        const char *place = place_of(builder, records.all[i], name);
+        const char *place = by_place(pool, records.all[i], builder->plan);
         const char *before = note ? ", " : pool_format(pool, " at %s=", name);
         if (!note)
             note = pool_format(pool, "%s: %s", label, state == RECORD_FAILED ? "failed" : "not applicable");
-        if (place)
+        if (*place)
             note = shortened(pool, pool_format(pool, "%s%s%s", note, before, place), MOST_NOTE_CHARACTERS);
     }
     if (note)
@@ -248,14 +259,17 @@ static const char *name_axes_and_subject(const struct builder *builder) {
 
 bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const struct palette *palette,
                 struct pool *pool) {
-    const struct groups contenders = group_by(pool, plan->records, by_contender, NULL);
+    json_t *varied = varied_tunables(pool, plan->records);
+    const struct groups contenders = group_by(pool, plan->records, by_label, varied);
     struct run *runs = pool_array(pool, plan->records.count, sizeof *runs);
     size_t run_count = 0;
     for (size_t i = 0; i < contenders.count; i++)
-        run_count += split_runs(pool, contenders.all[i], runs + run_count);
+        run_count += split_runs(pool, plan, contenders.all[i], runs + run_count);
     const size_t parts = (run_count + MOST_SERIES - 1) / MOST_SERIES;
-    if (part >= parts)
+    if (part >= parts) {
+        json_decref(varied);
         return false;
+    }
 
     const struct record *first = plan->records.all[0];
     *chart = (struct chart){.topic = plan->topic,
@@ -264,8 +278,7 @@ bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const
                             .workload = first->workload,
                             .settings = shared_settings(pool, plan),
                             .device = by_device(pool, first, NULL)};
-    struct builder builder = {
-        chart, plan, palette, pool, varied_tunables(pool, plan->records), common_rate_unit(plan->records), NULL};
+    struct builder builder = {chart, plan, palette, pool, varied, common_rate_unit(plan->records), NULL};
     chart->title = pool_format(pool, "%s: %s", first->workload, name_axes_and_subject(&builder));
     if (parts > 1)
         chart->title = pool_format(pool, "%s (%zu of %zu)", chart->title, part + 1, parts);
@@ -277,7 +290,7 @@ bool chart_make(struct chart *chart, const struct plan *plan, size_t part, const
             variant += strcmp(runs[earlier].records.all[0]->policy, runs[i].records.all[0]->policy) == 0;
         add_series(&builder, &runs[i], variant);
     }
-    json_decref(builder.varied_tunables);
+    json_decref(varied);
     if (builder.not_applicable)
         chart->notes[chart->note_count++] =
             (struct note){.text = pool_format(pool, "not applicable: %s", builder.not_applicable)};

@@ -206,6 +206,16 @@ static void read_header(struct reader *reader, struct results_file *file) {
         complain(reader, "rank", "must be less than \"ranks\"");
 }
 
+/* A result with no time does not record its --slice, but the others of its command do. */
+static void share_slice(struct results_file *file) {
+    double seconds = 0;
+    for (size_t i = 0; i < file->record_count && seconds == 0; i++)
+        seconds = file->records[i].slice_seconds;
+    for (size_t i = 0; i < file->record_count; i++)
+        if (file->records[i].state != RECORD_TIMED)
+            file->records[i].slice_seconds = seconds;
+}
+
 bool results_file_read(struct results_file *file, FILE *source, const char *path, struct pool *pool,
                        struct problem *problem) {
     if (!source)
@@ -228,6 +238,7 @@ bool results_file_read(struct results_file *file, FILE *source, const char *path
         read_record(&reader, result, record);
         file->has_metg |= record->metg.status != NULL;
     }
+    share_slice(file);
     if (reader.failed)
         json_decref(file->json);
     return !reader.failed;

@@ -8,6 +8,7 @@
 /* In these texts ' stands for ", so that they read as JSON does. */
 #define ON_GPU "'device': {'name': 'Big GPU', 'architecture': 90, 'multiprocessors': 132}"
 #define RESULT(policy, rest) "{'workload': 'w', 'policy': '" policy "', " rest "}"
+#define SLICED "'slices': {'budget_seconds': 0.5}, "
 
 /* `header` is members other than the schema, and `results` the elements of the array. */
 void results_files_write(const char *path, const char *header, const char *results);
