@@ -96,6 +96,24 @@ Test(compare, warns_of_unlike_sides) {
     expect_text(results_files_run(2, "compare big.json small.json --vs big.json").err, "different devices");
 }
 
+Test(compare, pools_no_sliced_run_with_a_whole_one) {
+    results_files_write("whole.json", ON_GPU, RESULT("steal", STEADY(1)));
+    results_files_write("sliced.json", ON_GPU, RESULT("steal", SLICED STEADY(2)));
+    results_files_write("failed.json", ON_GPU, RESULT("steal", FAILS));
+    expect_text(results_files_run(2, "compare whole.json sliced.json --vs whole.json").err,
+                "whole.json and sliced.json are on one side, but ran w with different --slice");
+    expect_text(results_files_run(1, "compare whole.json sliced.json").err, "the sides differ in --slice");
+    expect_text(results_files_run(1, "compare sliced.json --vs sliced.json failed.json").out, "1 now fails");
+}
+
+Test(compare, weighs_the_seeds_of_all_pooled_runs) {
+    results_files_write("0.json", "'seed': 0", RESULT("steal", STEADY(1)));
+    results_files_write("1.json", "'seed': 1", RESULT("steal", STEADY(1)));
+    cr_expect_str_empty(results_files_run(0, "compare 0.json 1.json --vs 1.json 0.json").err);
+    expect_text(results_files_run(0, "compare 0.json 1.json --vs 1.json").err, "old is 0, new is 1");
+    expect_text(results_files_run(0, "compare 1.json --vs 0.json 1.json").err, "old is 1, new is 0");
+}
+
 #define SHARD(rank, words) "'shard': {'rank': " #rank ", 'ranks': 3}, 'command': ['swingle', " words "]"
 
 Test(compare, shards_of_one_sweep_may_differ_in_their_device) {

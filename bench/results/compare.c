@@ -76,17 +76,38 @@ static void check_pair(const struct record *old, const struct record *new, json_
         warn_once(warnings, "the new times are emulated, and say nothing about a GPU");
     if (old->state == RECORD_TIMED && new->state == RECORD_TIMED && old->slice_seconds != new->slice_seconds)
         warn_once(warnings, "the sides differ in --slice");
-    if (old->file->seed != new->file->seed)
-        warn_once(warnings, pool_format(pool, "the seeds differ, so the input may: old is %" PRIu64 ", new is %" PRIu64,
-                                        old->file->seed, new->file->seed));
+}
+
+/* A run with a seed that none of the others has, or NULL. */
+static const struct record *with_odd_seed(struct records runs, struct records others) {
+    for (size_t i = 0; i < runs.count; i++) {
+        bool shared = false;
+        for (size_t j = 0; j < others.count; j++)
+            shared |= others.all[j]->file->seed == runs.all[i]->file->seed;
+        if (!shared)
+            return runs.all[i];
+    }
+    return NULL;
+}
+
+static void check_seeds(const struct pair *pair, json_t *warnings, struct pool *pool) {
+    const struct record *old = with_odd_seed(pair->old.runs, pair->new.runs);
+    const struct record *new = with_odd_seed(pair->new.runs, pair->old.runs);
+    if (old || new)
+        warn_once(warnings,
+                  pool_format(pool, "the seeds differ, so the input may: old is %" PRIu64 ", new is %" PRIu64,
+                              (old ? old : pair->old.record)->file->seed, (new ? new : pair->new.record)->file->seed));
 }
 
 /* Prints those that are new, and returns them all as an array. */
 static json_t *gather_warnings(const struct comparison *comparison, const struct results sides[2], struct pool *pool) {
     json_t *given = json_object();
-    for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->count; pair++)
-        if (pair->old.record && pair->new.record)
+    for (const struct pair *pair = comparison->pairs; pair < comparison->pairs + comparison->count; pair++) {
+        if (pair->old.record && pair->new.record) {
             check_pair(pair->old.record, pair->new.record, given, pool);
+            check_seeds(pair, given, pool);
+        }
+    }
     if (comparison->totals[CHANGE_UNCERTAIN])
         warn_once(given, "a single sample or an emulated time cannot tell a small change from noise; measure on a GPU, "
                          "with --repeats 5 or more");

@@ -1,5 +1,6 @@
 #include "bench/results/comparison.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "bench/results/groups.h"
@@ -21,11 +22,11 @@ const char *change_name(enum change change) {
 
 /* Runs of one case pool their samples, so that drift between the runs counts as noise. */
 static struct side side_of(struct pool *pool, struct records runs) {
-    struct side side = {0};
+    struct side side = {.runs = runs};
     size_t count = 0;
     for (size_t i = 0; i < runs.count; i++) {
         if (runs.all[i]->state == RECORD_FAILED)
-            return (struct side){.record = runs.all[i]};
+            return (struct side){.runs = runs, .record = runs.all[i]};
         if (!side.record || runs.all[i]->state == RECORD_TIMED)
             side.record = runs.all[i];
         count += runs.all[i]->sample_count;
@@ -70,13 +71,25 @@ static enum change judge(struct pair *pair, double threshold) {
     return judge_times(pair, threshold);
 }
 
-static bool check_one_device(struct records runs, struct pool *pool, struct problem *problem) {
-    const struct groups devices = group_by(pool, runs, by_device, NULL);
-    if (devices.count <= 1)
+static const char *by_slice(struct pool *pool, const struct record *record, const void *context) {
+    (void)context;
+    return record->state == RECORD_TIMED ? pool_format(pool, "%a", record->slice_seconds) : NULL;
+}
+
+static bool check_alike(struct records runs, group_key *key, const char *difference, struct pool *pool,
+                        struct problem *problem) {
+    const struct groups kinds = group_by(pool, runs, key, NULL);
+    if (kinds.count <= 1)
         return true;
-    const struct record *first = devices.all[0].all[0];
-    return refuse(problem, "%s and %s are on one side, but ran %s on different devices; compare one at a time",
-                  first->file->path, devices.all[1].all[0]->file->path, case_label(pool, first));
+    const struct record *first = kinds.all[0].all[0];
+    return refuse(problem, "%s and %s are on one side, but ran %s %s; compare one at a time", first->file->path,
+                  kinds.all[1].all[0]->file->path, case_label(pool, first), difference);
+}
+
+/* The scatter between unlike runs would pass for noise, and hide a change. */
+static bool check_poolable(struct records runs, struct pool *pool, struct problem *problem) {
+    return check_alike(runs, by_device, "on different devices", pool, problem) &&
+           check_alike(runs, by_slice, "with different --slice", pool, problem);
 }
 
 static bool belongs_to(const struct results *results, const struct record *record) {
@@ -97,23 +110,22 @@ static bool add_pair(struct comparison *comparison, struct records runs, const s
     *pair = (struct pair){.old = side_of(pool, before), .new = side_of(pool, after)};
     pair->change = judge(pair, comparison->threshold);
     comparison->totals[pair->change]++;
-    return check_one_device(before, pool, problem) && check_one_device(after, pool, problem);
+    return check_poolable(before, pool, problem) && check_poolable(after, pool, problem);
 }
 
-/* A tunable that one version has and the other lacks would keep every case from matching. It counts only if swept.
- * `context` is the varied_tunables of the two sides. */
-static const char *by_known_tunables(struct pool *pool, const struct record *record, const void *context) {
+/* Policy, tunables and blocks. A tunable that one version has and the other lacks would keep every case from matching,
+ * so it counts only if swept. `context` is the varied_tunables of the two sides. */
+static const char *by_row(struct pool *pool, const struct record *record, const void *context) {
     json_t *const *sides = context;
-    struct record known = *record;
-    known.tunables = (struct settings){pool_array(pool, record->tunables.count, sizeof *known.tunables.all), 0};
+    struct settings known = {pool_array(pool, record->tunables.count, sizeof *known.all), 0};
     for (size_t i = 0; i < record->tunables.count; i++) {
         const char *key = tunable_key(pool, record, &record->tunables.all[i]);
         const json_t *old = json_object_get(sides[0], key);
         const json_t *new = json_object_get(sides[1], key);
         if ((old && new) || json_is_true(old) || json_is_true(new))
-            known.tunables.all[known.tunables.count++] = record->tunables.all[i];
+            known.all[known.count++] = record->tunables.all[i];
     }
-    return by_identity(pool, &known, NULL);
+    return pool_format(pool, "%s%s\n%" PRIu64, record->policy, settings_key(pool, &known, NULL), record->blocks);
 }
 
 static double mean_ratio(const struct comparison *comparison) {
@@ -142,7 +154,7 @@ bool comparison_make(struct comparison *comparison, const struct results *old, c
     const struct groups cases = group_by(pool, comparison->records, by_case, NULL);
     bool sound = true;
     for (size_t i = 0; i < cases.count; i++) {
-        const struct groups rows = group_by(pool, cases.all[i], by_known_tunables, tunables);
+        const struct groups rows = group_by(pool, cases.all[i], by_row, tunables);
         for (size_t j = 0; j < rows.count && sound; j++)
             sound = add_pair(comparison, rows.all[j], old, pool, problem);
     }

@@ -19,6 +19,7 @@ enum change {
 
 /* All the records of one case on one side. */
 struct side {
+    struct records runs;
     const struct record *record; /* one that failed, if any did; NULL if the side lacks the case */
     size_t sample_count;         /* 0 unless timed */
     double seconds;

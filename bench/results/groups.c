@@ -49,16 +49,6 @@ const char *by_case(struct pool *pool, const struct record *record, const void *
     return pool_format(pool, "%s%s", record->workload, settings_key(pool, &record->params, NULL));
 }
 
-const char *by_contender(struct pool *pool, const struct record *record, const void *context) {
-    (void)context;
-    return pool_format(pool, "%s%s", record->policy, settings_key(pool, &record->tunables, NULL));
-}
-
-const char *by_identity(struct pool *pool, const struct record *record, const void *context) {
-    return pool_format(pool, "%s\n%s\n%" PRIu64, by_case(pool, record, context), by_contender(pool, record, context),
-                       record->blocks);
-}
-
 const char *by_device(struct pool *pool, const struct record *record, const void *context) {
     (void)context;
     const struct results_file *file = record->file;

@@ -19,10 +19,8 @@ struct groups group_by(struct pool *pool, struct records records, group_key *key
 const char *settings_key(struct pool *pool, const struct settings *settings, const char *except);
 
 /* Keys that need no context. */
-group_key by_case;      /* workload and parameters */
-group_key by_contender; /* policy and tunables */
-group_key by_identity;  /* case, contender and blocks */
-group_key by_device;    /* also fit to be shown */
+group_key by_case;   /* workload and parameters */
+group_key by_device; /* also fit to be shown */
 
 /* "uts tree=T1" */
 const char *case_label(struct pool *pool, const struct record *record);
