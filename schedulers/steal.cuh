@@ -35,7 +35,9 @@ struct Steal : Policy {
             if (!find_work(worker))
                 return {};
             queue = fullest(worker);
-            pause = 0;
+            // While initial tasks remain hardly anyone is idle, so offers are rare until one is taken.
+            pause = worker.initial_tasks(1U << queue) != 0 ? 4 * longest_pause : 0;
+            last_offer = worker.now;
         }
         if (worker.now - last_offer >= pause) {
             if (!offer_spare_tasks(worker, queue))
@@ -114,7 +116,8 @@ private:
             while (worker.deque(queue).size() > kept) {
                 offered = true;
                 if (!deal(worker, queue, divide_up(worker.deque(queue).size() - kept, Worker::batch(queue)))) {
-                    pause = least(greatest(2 * pause, shortest_pause), longest_pause);
+                    if (pause < longest_pause)
+                        pause = least(greatest(2 * pause, shortest_pause), longest_pause);
                     return true;
                 }
                 pause = shortest_pause;

@@ -103,7 +103,7 @@ SWG_DEVICE void work_and_meet(WorkerLoop &loop) {
             loop.worker.activity().end_turn(queue);
             loop.count_turn();
         }
-        send_signals({loop.worker.launch, &loop.worker.own, loop.warp}, 0);
+        loop.signal();
         loop.settle(); // each member keeps what its own lanes spawned
     }
 }

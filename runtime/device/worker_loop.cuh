@@ -68,11 +68,16 @@ struct WorkerLoop {
         }
     }
 
-    // Sends what the last tasks signalled. The successor of a task of a warp or more then counts like its spawn, and
-    // may run in the same turn; narrower ones wait for the policy to gather a batch.
+    // Sends what the last tasks signalled. A warp that may be called to a meeting waits for no successor.
+    SWG_DEVICE void signal() const {
+        send_signals({worker.launch, &worker.own, warp}, TEAMS == Teams::MEETING ? 0 : ThisPolicy::patience);
+    }
+
+    // Signals. The successor of a task of a warp or more then counts like its spawn, and may run in the same turn;
+    // narrower ones wait for the policy to gather a batch.
     SWG_DEVICE bool signals_renew_turn() {
         worker.activity().end_turn(turn.queue); // a send may wait, which is not the procedure's time
-        send_signals({worker.launch, &worker.own, warp}, TEAMS == Teams::MEETING ? 0 : ThisPolicy::patience);
+        signal();
         worker.activity().begin_turn();
         return DEQUES > QUEUES && batch_at(turn.queue) == 1 && turn.goes_on(worker, turn.queue, warp);
     }
