@@ -125,6 +125,15 @@ Test(fasta, gzip_is_read_whole_or_refused) {
     expect_refusal(fasta_parse(packed, size, "in.fa", &fasta, &problem), problem, "incorrect data check");
 }
 
+Test(fasta, a_pipe_can_be_read_for_each_case_of_a_sweep) {
+    const char *path = scratch_pipe(BYTES(">a\nMKVL\n"));
+    for (int i = 0; i < 2; i++) {
+        struct fasta fasta;
+        cr_assert(fasta_read(path, &fasta, &problem), "%s", problem.text);
+        expect_records(fasta, "a=MKVL ");
+    }
+}
+
 Test(fasta, long_files_cross_the_readers_buffers) {
     enum { SIZE = 1 << 20, LINES = SIZE / 3 };
     char *text = calloc(SIZE + 1, 1);

@@ -21,8 +21,7 @@ struct fasta {
     size_t residues; /* in all records */
 };
 
-/* Plain or gzip. The path may name a pipe, which can be read only once: keep the result.
-   On failure there is nothing to free. */
+/* Plain or gzip. The path may name a pipe. On failure there is nothing to free. */
 bool fasta_read(const char *path, struct fasta *fasta, struct problem *problem);
 /* The same from a file's bytes. The path only labels messages. */
 bool fasta_parse(const void *bytes, size_t size, const char *path, struct fasta *fasta, struct problem *problem);

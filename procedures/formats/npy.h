@@ -11,8 +11,8 @@ struct npy_array {
     float *values;        /* row-major, all finite; from malloc, so the caller may take it over */
 };
 
-/* float32 or float64, in either byte order, C or Fortran order. The path may name a pipe, which can be read only once:
-   keep the result. On failure there is nothing to free. */
+/* float32 or float64, in either byte order, C or Fortran order. The path may name a pipe.
+   On failure there is nothing to free. */
 bool npy_read(const char *path, struct npy_array *array, struct problem *problem);
 /* The same from a file's bytes. The path only labels messages. */
 bool npy_parse(const void *bytes, size_t size, const char *path, struct npy_array *array, struct problem *problem);

@@ -3,12 +3,16 @@
 #include <errno.h>
 #include <string.h>
 
+#include "procedures/formats/pipes.h"
+
 static bool cannot_read(const char *path, struct problem *problem) {
     return refuse(problem, "cannot read %s: %s", path, strerror(errno));
 }
 
 FILE *source_open(const char *path, struct problem *problem) {
-    FILE *source = fopen(path, "rbe");
+    struct stat status;
+    const bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    FILE *source = is_pipe ? pipe_open(path, &status) : fopen(path, "rbe");
     if (!source)
         cannot_read(path, problem);
     return source;
