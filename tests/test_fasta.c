@@ -54,6 +54,9 @@ Test(fasta, saved_forms_give_the_clean_result_in_silence) {
         expect_records(parsed(forms[i], strlen(forms[i])), "a=MKVL* a=ACDE ");
     expect_records(parsed(BYTES("; no header\nacgt\n  5 acgt")), "unnamed=ACGTACGT ");
     expect_records(parsed(BYTES(">\nA")), "unnamed=A ");
+    expect_records(parsed(BYTES("  10  20\nMK VL")), "unnamed=MKVL ");
+    expect_records(parsed(BYTES("1   50\nMK VL")), "unnamed=MKVL ");
+    expect_records(parsed(BYTES(">P1;size=12;\nMK")), "P1;size=12;=MK ");
     cr_expect_str_empty(scratch_warnings());
 }
 
@@ -89,6 +92,10 @@ Test(fasta, other_files_are_refused_with_line_and_cause) {
         {BYTES("CLUSTAL 2.1 alignment\n\none AC-T\n"), "line 1: the file is Clustal"},
         {BYTES("  A C G T\nA 5 -4 -4 -4\n"), "line 2: the file is a table of scores"},
         {BYTES(">P1;CRAB\nA title\nMKV*\n"), "line 1: the file is PIR"},
+        {BYTES(">F1;CRAB\nA fragment\nMKV*\n"), "line 1: the file is PIR"},
+        {BYTES(">RC;VIROID\nA circle\nACGU*\n"), "line 1: the file is PIR"},
+        {BYTES(" 2 4\nhen       MKVL\nrat       MKVL\n"), "line 1: the file is PHYLIP"},
+        {BYTES("#MEGA\n!Title x;\n#hen\nMKVL\n#rat\nMKVL\n"), "line 1: the file is MEGA"},
         {BYTES("\xff\xfe>\0a\0\n\0A\0"), "line 1: the file is UTF-16"},
         {BYTES("\0>\0a\0\n\0A"), "line 1: the file looks like UTF-16"},
         {BYTES("\x28\xb5\x2f\xfd\x04"), "zstd"},

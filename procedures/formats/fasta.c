@@ -91,9 +91,18 @@ static bool add_record(struct parser *parser, char *header, size_t line, struct 
     return (record->name && record->description) || out_of_memory(problem);
 }
 
+/* A PIR header starts with the kind of sequence. ">P1;size=12" is FASTA, as USEARCH annotates it. */
+static bool is_pir_header(const char *header) {
+    static const char *const kinds[] = {"P1;", "F1;", "DL;", "DC;", "RL;", "RC;", "N1;", "N3;", "XX;"};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (starts_with(header, kinds[i]))
+            return !strchr(header, '=');
+    return false;
+}
+
 static bool take_header(struct parser *parser, const struct line *line, char *header, struct problem *problem) {
     /* A title follows such a header, and would pass for residues. */
-    if (starts_with(header, "P1;") || starts_with(header, "DL;"))
+    if (is_pir_header(header))
         return refuse_line(problem, line, "the file is PIR, not FASTA");
     if (parser->fasta->count == 0)
         parser->residues.size = parser->gaps = 0;
@@ -102,17 +111,25 @@ static bool take_header(struct parser *parser, const struct line *line, char *he
     return add_record(parser, header, line->number, problem);
 }
 
+/* The counts of sequences and of sites. Position numbers above a sequence start with 1, or with 10 and 20. */
+static bool is_phylip_heading(const char *text) {
+    char *end;
+    const unsigned long sequences = strtoul(text, &end, 10);
+    const unsigned long sites = strtoul(end, &end, 10);
+    return sequences > 1 && sites > 0 && *skip_blanks(end) == '\0' && !(sequences == 10 && sites == 20);
+}
+
 /* Formats with no '>', whose names and keywords could pass for residues. */
 static const char *other_format(const char *first_line) {
     static const struct {
         const char *start, *name;
-    } formats[] = {{"@", "FASTQ or SAM"},       {"LOCUS ", "GenBank"},  {"ID   ", "EMBL or UniProt text"},
-                   {"CLUSTAL ", "Clustal"},     {"MUSCLE ", "Clustal"}, {"#NEXUS", "NEXUS"},
-                   {"# STOCKHOLM", "Stockholm"}};
+    } formats[] = {{"@", "FASTQ or SAM"},        {"LOCUS ", "GenBank"},  {"ID   ", "EMBL or UniProt text"},
+                   {"CLUSTAL ", "Clustal"},      {"MUSCLE ", "Clustal"}, {"#NEXUS", "NEXUS"},
+                   {"# STOCKHOLM", "Stockholm"}, {"#MEGA", "MEGA"},      {"#mega", "MEGA"}};
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (starts_with(first_line, formats[i].start))
             return formats[i].name;
-    return NULL;
+    return is_phylip_heading(first_line) ? "PHYLIP" : NULL;
 }
 
 /* A matrix given as a sequence would pass for letters, gaps and position numbers, but for its rows of negatives. */
