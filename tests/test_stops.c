@@ -4,10 +4,11 @@
 
 #include "tests/support/harness.h"
 
-enum { QUICK, STUCK }; /* the procedures' indices */
+enum { QUICK, STUCK, POLLING }; /* the procedures' indices */
 
 /* A Stuck task waits for its flag with no regard for a stop, but not for ever. On the CPU back end it keeps clear of
- * swg's atomics, at which the emulator could drop it. */
+ * swg's atomics, at which the emulator could drop it. A Polling task sets its flag, and waits at those for it to
+ * change. */
 static swg_program *create(void) {
     static const char text[] = "#ifndef __CUDACC__\n"
                                "#include <unistd.h>\n"
@@ -29,10 +30,17 @@ static swg_program *create(void) {
                                "        const uint64_t end = swg::wall_nanoseconds() + 30'000'000'000;\n"
                                "        while (!is_set(payload.flag) && swg::wall_nanoseconds() < end) {}\n"
                                "    }\n"
+                               "};\n"
+                               "struct Polling : swg::Procedure {\n"
+                               "    struct Payload { uint32_t *flag; };\n"
+                               "    static __device__ void run(swg::Task<Polling> &, const Payload &payload) {\n"
+                               "        swg::store_relaxed(payload.flag, 1);\n"
+                               "        while (swg::load_relaxed(payload.flag) == 1) {}\n"
+                               "    }\n"
                                "};\n";
     const swg_source sources[] = {{"stuck.cu", text}, {NULL, NULL}};
     return harness_program(
-        (struct harness_spec){.sources = sources, .procedures = NAMES("Quick", "Stuck"), .blocks = 1});
+        (struct harness_spec){.sources = sources, .procedures = NAMES("Quick", "Stuck", "Polling"), .blocks = 1});
 }
 
 static void set_flag(uint32_t *flag) {
@@ -61,6 +69,27 @@ Test(pauses, a_task_that_does_not_return_is_named) {
         sched_yield();
     swg_program_destroy(program);
     swg_runtime_free(harness_runtime(), flag);
+}
+
+Test(pauses, a_cancel_that_drops_a_task_is_no_timeout) {
+    if (harness_on_gpu())
+        cr_skip_test("only the CPU back end can drop a task");
+    swg_program *program = create();
+    uint32_t started = 0, *flag = &started;
+    assert_ok(swg_program_push(program, POLLING, &flag, sizeof flag, 1));
+    assert_ok(swg_program_start(program, NULL));
+    while (__atomic_load_n(flag, __ATOMIC_RELAXED) == 0)
+        assert_status(swg_program_wait(program, 0.001), SWG_PENDING);
+    swg_program_cancel(program);
+    swg_status status = SWG_ERROR_FATAL;
+    while (status == SWG_ERROR_FATAL) /* on a busy machine, the host may give up first */
+        status = swg_program_wait(program, SWG_WAIT_FOREVER);
+    assert_error(status, SWG_ERROR_CANCELLED, "was cancelled", "was dropped");
+
+    assert_ok(swg_program_clear(program));
+    assert_ok(swg_program_push(program, QUICK, &(uint32_t){0}, sizeof(uint32_t), 1));
+    assert_ok(harness_run(program, 1));
+    swg_program_destroy(program);
 }
 
 struct race {

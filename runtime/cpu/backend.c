@@ -14,6 +14,7 @@
 #include "runtime/cpu/wave_loop.h"
 #include "runtime/cpu/workspace.h"
 #include "runtime/error.h"
+#include "runtime/stop.h"
 
 /* The emulated device: small, since idle lanes cost as much as busy ones, but with the shared memory of a large GPU. */
 enum {
@@ -181,6 +182,8 @@ static swg_status poll_run(void *loaded, double *seconds) {
     *seconds = module->seconds;
     switch (module->end) {
     case SWG_EMULATION_CUT_SHORT:
+        if ((__atomic_load_n(&module->flags.stop, __ATOMIC_RELAXED) & SWG_STOP_BY_CANCEL) != 0)
+            return swg_fail(SWG_ERROR_CANCELLED, "the run was cancelled, and a task that had not returned was dropped");
         return swg_fail(SWG_ERROR_TIMEOUT,
                         "the run timed out, and a task that had not returned was dropped; shorten it or raise "
                         "timeout_seconds");
