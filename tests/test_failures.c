@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "runtime/cpu/emulate.h"
 #include "tests/device/trouble.h"
 #include "tests/support/harness.h"
 
@@ -205,4 +206,32 @@ Test(failures, a_sync_that_only_one_lane_reaches_is_reported) {
     if (harness_on_gpu())
         cr_skip_test("this would hang a GPU");
     for_each_subject(deadlock);
+}
+
+enum { MOST_POLLS = 100000 };
+static const struct swg_emulator *emulator;
+static uint32_t polls;
+
+static void bind_emulator(const struct swg_emulator *given) { emulator = given; }
+
+/* Half of the first warp waits in a barrier, and half in a sync. The second warp polls, as an idle worker does. */
+static void split_a_warp(struct swg_launch launch) {
+    (void)launch;
+    const uint32_t thread = emulator->lane->thread;
+    if (thread < 16)
+        emulator->barrier(1, 32);
+    else if (thread < 32)
+        emulator->sync(~0U);
+    while (__atomic_add_fetch(&polls, 1, __ATOMIC_RELAXED) < MOST_POLLS)
+        emulator->yield();
+}
+
+Test(failures, a_split_warp_is_reported_while_others_still_poll) {
+    struct swg_host_flags flags = {0};
+    struct swg_emulation emulation = {
+        .bind = bind_emulator, .kernel = split_a_warp, .launch.host_flags = &flags, .blocks = 1, .block_threads = 64};
+    for (; emulation.seed < 8; emulation.seed++) {
+        cr_expect(swg_emulate(&emulation) == SWG_EMULATION_DEADLOCK);
+        cr_expect(__atomic_exchange_n(&polls, 0, __ATOMIC_RELAXED) < MOST_POLLS, "seed %d", (int)emulation.seed);
+    }
 }

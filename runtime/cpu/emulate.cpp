@@ -1,6 +1,7 @@
 // The collectives and barriers of an emulated grid. Lanes never run in lock-step: only these bring them together.
 #include "runtime/cpu/emulate.h"
 
+#include <algorithm>
 #include <array>
 #include <new>
 #include <vector>
@@ -19,9 +20,12 @@ constexpr uint32_t NONE = LaneScheduler::NONE;
 
 enum class Collective : uint8_t { SYNC, BALLOT, SHUFFLE };
 
+struct Gathering;
+
 struct Lane {
     swg_emulator_lane place{};
     Fiber fiber;
+    const Gathering *awaited = nullptr; // the last that it came to
     uint32_t next_waiter = NONE;
     uint32_t value = 0;
     uint32_t source_lane = 0;
@@ -136,12 +140,20 @@ private:
         return end == SWG_EMULATION_CUT_SHORT;
     }
 
+    // Other warps may poll for ever, so a warp whose lanes wait in different places is reported without them.
+    bool warp_is_split() const {
+        const Lane *first = &lanes[running - running % WARP_LANES];
+        return warps[running / WARP_LANES].waiting == WARP_LANES &&
+               std::any_of(first, first + WARP_LANES, [&](const Lane &lane) { return lane.awaited != first->awaited; });
+    }
+
     // Waits until `expected` lanes have come. The last calls `finish`.
     template <class Finish>
     void gather(Gathering &gathering, uint32_t expected, Finish finish) {
         char *ordering = gathering.kind == Collective::SYNC ? &gathering.orderings[gathering.round % 2] : nullptr;
         if (ordering != nullptr)
             note_release(ordering);
+        lanes[running].awaited = &gathering;
         lanes[running].next_waiter = gathering.first_waiter;
         gathering.first_waiter = running;
         warps[running / WARP_LANES].waiting++;
@@ -155,6 +167,7 @@ private:
             gathering.first_waiter = NONE;
             gathering.round++;
         }
+        stuck = warp_is_split();
         run_another();
         if (ordering != nullptr)
             note_acquire(ordering);
@@ -177,15 +190,11 @@ private:
     uint32_t collective(Collective kind, uint32_t mask, uint32_t value, uint32_t source_lane) {
         Lane &self = lanes[running];
         Lane *neighbours = &self - running % WARP_LANES;
-        Warp &warp = warps[running / WARP_LANES];
         self.value = value;
         self.source_lane = source_lane;
 
-        Gathering &gathering = find_gathering(warp, kind, mask);
-        const auto expected = static_cast<uint32_t>(__builtin_popcount(mask));
-        // Other warps may poll for ever, so a warp whose lanes disagree is reported without waiting for them.
-        stuck = warp.waiting + 1 == WARP_LANES && gathering.arrivals + 1 != expected;
-        gather(gathering, expected, [&] {
+        Gathering &gathering = find_gathering(warps[running / WARP_LANES], kind, mask);
+        gather(gathering, static_cast<uint32_t>(__builtin_popcount(mask)), [&] {
             uint32_t votes = 0;
             for (uint32_t i = 0; i < WARP_LANES && kind == Collective::BALLOT; i++)
                 votes |= neighbours[i].value << i;

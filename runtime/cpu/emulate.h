@@ -24,7 +24,7 @@ struct swg_emulation {
 enum swg_emulation_end {
     SWG_EMULATION_RETURNED,
     SWG_EMULATION_CUT_SHORT, /* the host asked for a stop, and a task was still running a while later */
-    SWG_EMULATION_DEADLOCK,  /* every lane that is left waits in a collective */
+    SWG_EMULATION_DEADLOCK,  /* all lanes that are left wait, or those of one warp wait in different places */
     SWG_EMULATION_NO_MEMORY
 };
 
