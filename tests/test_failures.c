@@ -1,6 +1,9 @@
 /* Runs that go wrong, under every policy: each ends with an error that says why, and the program then runs again. */
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include "runtime/cpu/emulate.h"
 #include "tests/device/trouble.h"
@@ -235,3 +238,23 @@ Test(failures, a_split_warp_is_reported_while_others_still_poll) {
         cr_expect(__atomic_exchange_n(&polls, 0, __ATOMIC_RELAXED) < MOST_POLLS, "seed %d", (int)emulation.seed);
     }
 }
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* which catch the signal */
+Test(failures, a_frame_too_large_for_a_fiber_spares_the_other_stacks, .signal = SIGSEGV) {
+    static const char text[] = "struct Large : swg::Procedure {\n"
+                               "    struct Payload { uint32_t index; };\n"
+                               "    __attribute__((noinline)) static void use_stack(uint32_t index) {\n"
+                               "        volatile char bytes[400 << 10];\n"
+                               "        bytes[index] = 1;\n"
+                               "    }\n"
+                               "    static void run(swg::Task<Large> &, const Payload &p) { use_stack(p.index); }\n"
+                               "};\n";
+    const swg_source sources[] = {{"large.cu", text}, {NULL, NULL}};
+    cr_assert(setenv("SWINGLE_TEST_BACKEND", "cpu", 1) == 0);
+    swg_program *program = harness_program(
+        (struct harness_spec){.sources = sources, .procedures = NAMES("Large"), .policy = SWG_BASELINE_GRID});
+    assert_ok(swg_program_push(program, 0, &(uint32_t){0}, sizeof(uint32_t), 1));
+    cr_assert(prctl(PR_SET_DUMPABLE, 0) == 0); /* no core file */
+    (void)harness_run(program, 0);
+}
+#endif

@@ -1,4 +1,7 @@
 /* Sources that the library reads from files. */
+#include <signal.h>
+#include <string.h>
+
 #include "tests/support/harness.h"
 #include "tests/support/plugin_files.h"
 #include "tests/support/scratch.h"
@@ -71,4 +74,22 @@ Test(source_files, errors_name_the_path_that_was_given) {
     assert_error(create("absent.cu", NULL, &program), SWG_ERROR_INVALID, "absent.cu", "No such file");
     assert_error(create("common", NULL, &program), SWG_ERROR_INVALID, "common", "not a regular file");
     assert_error(create(PROCEDURE_FILE, "absent.cuh", &program), SWG_ERROR_INVALID, "absent.cuh");
+}
+
+static swg_status compile_for_the_cpu(const char *name, const char *text) {
+    const swg_source sources[] = {{name, text}, {NULL, NULL}};
+    const swg_program_config config = harness_config(
+        (struct harness_spec){.sources = sources, .procedures = NAMES("Mine"), .policy = SWG_BASELINE_GRID});
+    return swg_compile(&config, 0, &(swg_kernel_info){.size = sizeof(swg_kernel_info)});
+}
+
+Test(source_files, only_gpu_code_is_said_to_need_a_gpu) {
+    assert_error(compile_for_the_cpu("mine.cu", "void f() { __syncwarp(); }\n"), SWG_ERROR_COMPILE, "on a GPU only");
+    assert_error(compile_for_the_cpu("plasma.cu", "#include <absent>\n"), SWG_ERROR_COMPILE, "plasma.cu:1");
+    cr_expect_null(strstr(swg_last_error(), "GPU"), "%s", swg_last_error());
+}
+
+Test(source_files, errors_reach_a_host_that_ignores_its_children) {
+    cr_assert(signal(SIGCHLD, SIG_IGN) != SIG_ERR);
+    assert_error(compile_for_the_cpu("mine.cu", "#include <absent>\n"), SWG_ERROR_COMPILE, "mine.cu:1");
 }

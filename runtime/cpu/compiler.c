@@ -12,6 +12,7 @@
 
 #include "runtime/compile_log.h"
 #include "runtime/cpu/workspace.h"
+#include "runtime/directive.h"
 #include "runtime/error.h"
 #include "runtime/files.h"
 
@@ -21,12 +22,16 @@
 #define SANITIZER ""
 #endif
 
-/* Shared memory holds objects of many types, as it does in CUDA; hence no strict aliasing. */
+/* Shared memory holds objects of many types, as it does in CUDA; hence no strict aliasing. Without stack
+ * probes, a large frame would step over its fiber's guard page into another's stack. */
 #define OPTIONS                                                                                                        \
-    "-x c++ -std=c++17 -O1 -g -shared -fPIC -fvisibility=hidden -fno-strict-aliasing -fno-exceptions -I. " SANITIZER
+    "-x c++ -std=c++17 -O1 -g -shared -fPIC -fvisibility=hidden -fno-strict-aliasing -fno-exceptions "                 \
+    "-fstack-clash-protection -I. " SANITIZER
 
-/* A shell splits $CXX, which may hold options, as make would. */
-#define COMPILER "exec ${CXX:-c++} "
+/* A shell splits $CXX, which may hold options, as make would. It marks success with a file, because a host
+ * that ignores SIGCHLD, or reaps all its children, leaves no exit status. */
+#define SUCCESS_MARK ".succeeded"
+#define COMPILER(arguments) "${CXX:-c++} " arguments " && : >" SUCCESS_MARK
 
 /* Returns 0 or an errno. */
 static int spawn_in(const struct swg_workspace *workspace, const char *command, pid_t *child) {
@@ -62,10 +67,10 @@ static swg_status run_in(const struct swg_workspace *workspace, const char *comm
         return swg_fail(swg_status_of(error, SWG_ERROR_UNAVAILABLE), "cannot start the C++ compiler: %s",
                         strerror(error));
 
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
-    *succeeded = status == 0;
+    char mark[PATH_MAX];
+    *succeeded = swg_path_format(mark, "%s/" SUCCESS_MARK, workspace->folder) && access(mark, F_OK) == 0;
     size_t bytes = 0;
     return read_output(workspace, ".output", (void **)output, &bytes);
 }
@@ -76,7 +81,7 @@ static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) 
     SWG_TRY(swg_workspace_create(&workspace));
     char *version = NULL;
     bool succeeded = false;
-    swg_status status = run_in(&workspace, COMPILER "--version", &version, &succeeded);
+    swg_status status = run_in(&workspace, COMPILER("--version"), &version, &succeeded);
     swg_workspace_remove(&workspace);
     if (status == SWG_OK && !succeeded)
         status = swg_fail(SWG_ERROR_UNAVAILABLE, "the CPU back end needs a C++ compiler; install g++ or set CXX\n%s",
@@ -87,10 +92,27 @@ static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) 
     return status;
 }
 
+static bool starts_a_word(const char *text, const char *start) {
+    for (const char *at = strstr(text, start); at != NULL; at = strstr(at + 1, start))
+        if (at == text || strchr(SWG_NAME_CHARACTERS, at[-1]) == NULL)
+            return true;
+    return false;
+}
+
+static bool mentions_gpu_code(const char *log) {
+    static const char *const starts[] = {
+        "cub/",    "asm",       "Assembler messages", "threadIdx",     "blockIdx", "blockDim",
+        "gridDim", "atomicAdd", "atomicCAS",          "atomicExch",    "atomicM",  "__shared__",
+        "__sync",  "__shfl",    "__ballot",           "__threadfence", "__ldg",    "__popc"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (starts_a_word(log, starts[i]))
+            return true;
+    return false;
+}
+
 static swg_status explain(const char *log) {
     SWG_TRY(swg_fail_if_brief(log));
-    const bool gpu_only =
-        strstr(log, "cub/") || strstr(log, "asm") || strstr(log, "threadIdx") || strstr(log, "atomicAdd");
+    const bool gpu_only = mentions_gpu_code(log);
     return swg_fail(SWG_ERROR_COMPILE, "the program does not compile for the CPU back end%s:\n%s",
                     gpu_only ? " (a procedure that uses CUB, PTX or CUDA's built-ins runs on a GPU only)" : "", log);
 }
@@ -104,7 +126,7 @@ static swg_status compile_in(const struct swg_workspace *workspace, const struct
 
     char *log = NULL;
     bool succeeded = false;
-    swg_status status = run_in(workspace, COMPILER OPTIONS " " SWG_UNIT_NAME " -o .image", &log, &succeeded);
+    swg_status status = run_in(workspace, COMPILER(OPTIONS " " SWG_UNIT_NAME " -o .image"), &log, &succeeded);
     if (log != NULL)
         status = succeeded ? read_output(workspace, ".image", &binary->image, &binary->bytes) : explain(log);
     free(log);
