@@ -74,7 +74,8 @@ public:
             scheduler.make_ready(i);
         }
         host.switch_to(select(scheduler.pick()));
-        note_acquire(&returned);
+        for (const Lane &lane : lanes)
+            host.join(lane.fiber);
         return returned == lanes.size() ? SWG_EMULATION_RETURNED : end;
     }
 
@@ -103,7 +104,6 @@ private:
     static void lane_body() {
         Grid &grid = *current;
         grid.job.kernel(grid.job.launch);
-        note_release(&grid.returned);
         grid.returned++;
         grid.run_another();
     }
@@ -113,12 +113,10 @@ private:
         const uint32_t next = stuck || host_has_given_up() ? NONE : scheduler.pick();
         Fiber &self = lanes[running].fiber;
         emulator.cycles = scheduler.now();
-        if (next == NONE) {
-            note_release(&returned);
+        if (next == NONE)
             self.switch_to(host);
-        } else if (next != running) {
+        else if (next != running)
             self.switch_to(select(next));
-        }
     }
 
     Fiber &select(uint32_t lane) {

@@ -62,6 +62,13 @@ void Fiber::switch_to(Fiber &next) {
     arrive(boost::context::detail::jump_fcontext(next.context, this));
 }
 
+// Only the sanitizer switches, there and back; the way back synchronises.
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): only without a sanitizer
+void Fiber::join([[maybe_unused]] const Fiber &other) const {
+    WITH_TSAN(__tsan_switch_to_fiber(other.sanitizer_fiber, __tsan_switch_to_fiber_no_sync));
+    WITH_TSAN(__tsan_switch_to_fiber(sanitizer_fiber, 0));
+}
+
 void Fiber::arrive(transfer_t from) {
     Fiber &previous = *static_cast<Fiber *>(from.data);
     previous.context = from.fctx;

@@ -23,6 +23,8 @@ public:
 
     // Called on the running fiber. The switch orders no memory, as far as ThreadSanitizer is told.
     void switch_to(Fiber &next);
+    // Called on the running fiber. Tells ThreadSanitizer that all `other` has done came first, even if it was dropped.
+    void join(const Fiber &other) const;
 
 private:
     static void enter(boost::context::detail::transfer_t from);
