@@ -1,7 +1,9 @@
 #include "procedures/problem.h"
 
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool refuse(struct problem *problem, const char *format, ...) {
@@ -35,11 +37,22 @@ bool succeeded(swg_status status, struct problem *problem) {
     return false;
 }
 
+static int text_order(const void *left, const void *right) { return strcmp(left, right); }
+
 void warn_user(const char *format, ...) {
+    static void *given; /* a tree of texts */
+    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    fputs("swingle: warning: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
+    if (length < 0)
+        return;
+    if (tfind(text, &given, text_order)) {
+        free(text);
+        return;
+    }
+    fprintf(stderr, "swingle: warning: %s\n", text);
+    if (!tsearch(text, &given, text_order))
+        free(text);
 }

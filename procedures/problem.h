@@ -16,7 +16,8 @@ __attribute__((format(printf, 2, 3))) bool refuse(struct problem *problem, const
 __attribute__((format(printf, 2, 3))) bool problem_append(struct problem *problem, const char *format, ...);
 bool out_of_memory(struct problem *problem);
 
-/* Tells the user of something in the input that was put right. */
+/* Tells the user of something in the input that was put right: once, though a sweep reads it for each case.
+ * For one thread only. */
 __attribute__((format(printf, 1, 2))) void warn_user(const char *format, ...);
 
 /* Whether a library call returned SWG_OK. If not, keeps its status and text. */

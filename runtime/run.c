@@ -180,6 +180,8 @@ swg_status swg_program_wait(swg_program *program, double seconds) {
     if (!program->run.going)
         return swg_fail(SWG_ERROR_INVALID, "the program has no run to wait for");
     const swg_status status = await_kernel(program, seconds);
+    if (status == SWG_ERROR_TIMEOUT || status == SWG_ERROR_CANCELLED) /* the CPU back end has dropped a task */
+        return swg_program_add_census(program, status, false);
     if (status != SWG_PENDING)
         return status == SWG_OK ? swg_program_collect(program) : status;
     if (!program->run.overdue)

@@ -73,6 +73,7 @@ Test(fasta, a_record_knows_its_header_and_line) {
 Test(fasta, gaps_are_dropped_with_one_warning) {
     scratch_warnings();
     expect_records(parsed(BYTES(">a\nMK\nV--L\n>b\n..AC-\n")), "a=MKVL b=AC ");
+    expect_records(parsed(BYTES(">a\nMK\nV--L\n>b\n..AC-\n")), "a=MKVL b=AC "); /* as the next case of a sweep does */
     cr_expect_str_eq(scratch_warnings(), "swingle: warning: in.fa, line 3: dropped the gaps ('-' or '.') of an "
                                          "earlier alignment, 5 in the file\n");
 }

@@ -1,4 +1,5 @@
 /* Plugged-in workloads, as a user meets them. */
+#include <signal.h>
 #include <stdio.h>
 
 #include "bench/plugin/declarations.h"
@@ -185,3 +186,10 @@ Test(plugins, hooks_feed_the_run_and_judge_it) {
         expect_output(command_run("run --plugin moody.cu --queue-capacity 64k %s", runs[i].words), runs[i].status,
                       runs[i].part);
 }
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* which catch the signal */
+Test(plugins, a_stack_overflow_is_explained) {
+    write_edited("task.totals.leaves.add(1);", "volatile char bytes[400 << 10]; bytes[node.levels_below] = 1;");
+    expect_output(command_run("run --plugin mine.cu --backend cpu --policy fifo"), 128 + SIGSEGV, "stack overflow");
+}
+#endif

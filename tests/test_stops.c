@@ -84,7 +84,7 @@ Test(pauses, a_cancel_that_drops_a_task_is_no_timeout) {
     swg_status status = SWG_ERROR_FATAL;
     while (status == SWG_ERROR_FATAL) /* on a busy machine, the host may give up first */
         status = swg_program_wait(program, SWG_WAIT_FOREVER);
-    assert_error(status, SWG_ERROR_CANCELLED, "was cancelled", "was dropped");
+    assert_error(status, SWG_ERROR_CANCELLED, "was cancelled", "was dropped", "not returned: Polling on 1");
 
     assert_ok(swg_program_clear(program));
     assert_ok(swg_program_push(program, QUICK, &(uint32_t){0}, sizeof(uint32_t), 1));

@@ -13,8 +13,8 @@ static struct plugin plugins[MAX_PLUGINS];
 
 static void explain_crash(int signal_number) {
     static const char text[] = "swingle: crashed on a bad address or a division by zero. On the CPU back end a plug-in "
-                               "runs in this process, so look there for an index past the end of a buffer: see "
-                               "Debugging in docs/writing-procedures.md\n";
+                               "runs in this process, so look there for an index past the end of a buffer, or a "
+                               "stack overflow: see Debugging in docs/writing-procedures.md\n";
     (void)!write(STDERR_FILENO, text, sizeof text - 1);
     (void)raise(signal_number);
 }
@@ -22,7 +22,7 @@ static void explain_crash(int signal_number) {
 /* The process still dies of the signal, and a sanitiser keeps its own handler. */
 static void explain_crashes(void) {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE};
-    const struct sigaction action = {.sa_handler = explain_crash, .sa_flags = (int)SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = explain_crash, .sa_flags = (int)(SA_RESETHAND | SA_ONSTACK)};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction current;
         if (sigaction(signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)

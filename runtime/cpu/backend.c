@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -156,11 +157,17 @@ static swg_status resident_wave_blocks(void *loaded, uint32_t procedure, uint32_
 
 static void *emulate(void *loaded) {
     struct module *module = loaded;
+    /* A fiber that overflows its stack leaves no room there for the host's signal handler. */
+    char handler_stack[64 << 10];
+    stack_t previous;
+    (void)sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &previous);
+
     const double start = swg_clock_seconds();
     module->end = swg_emulate(&module->emulation);
     if (module->waves.layout.driver != SWG_NO_WAVES && module->end == SWG_EMULATION_RETURNED)
         module->end = swg_emulate_waves(&module->waves, module->emulation);
     module->seconds = swg_clock_seconds() - start;
+    (void)sigaltstack(&previous, NULL);
     return NULL;
 }
 
