@@ -46,6 +46,7 @@ struct Listener {
             store_relaxed(&worker.launch.control->inlets[queue].value, position);
             store_to_host(channel(worker).taken, position); // after the loads, whose values it needed
         }
+        reconverge();
         polls = queue + 1 + PROCEDURES - worker.index % PROCEDURES;
         queue = NO_QUEUE;
     }
@@ -118,13 +119,17 @@ private:
             const u32 index = first + row * WARP_LANES + lane_index();
             found[row] = index < limit ? load_from_host(swg_channel_word(channel(worker), position + index)) : 0;
         }
-        u32 end = first;
+        // The last row first, so that the assembler has no use for any load until all are on their way.
+        u32 whole_rows = Depth; // in this lane
+        SWG_UNROLL
+        for (u32 row = Depth; row-- > 0;)
+            if (swg_channel_holds(found[row], position + first + row * WARP_LANES + lane_index()) == 0)
+                whole_rows = row;
+        const u32 first_missing = first + whole_rows * WARP_LANES + lane_index();
+        const u32 end = ~greatest_in_warp(~first_missing); // the least
         SWG_UNROLL
         for (u32 row = 0; row < Depth; row++) {
             const u32 index = first + row * WARP_LANES + lane_index();
-            const u32 missing = ballot(swg_channel_holds(found[row], position + index) == 0);
-            if (end == first + row * WARP_LANES)
-                end += missing != 0 ? lowest_bit(missing) : WARP_LANES;
             if (index < end)
                 reinterpret_cast<u32 *>(slots + index / WORDS * quads_of<P>)[index % WORDS] =
                     static_cast<u32>(found[row]);
