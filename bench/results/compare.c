@@ -58,10 +58,9 @@ static bool read_request(struct request *request, struct problem *problem) {
            refuse(problem, "compare takes OLD.json NEW.json, or several files a side as OLD.json... --vs NEW.json...");
 }
 
-/* `warnings` is an object, so that each is given once. */
-static void warn_once(json_t *warnings, const char *text) {
-    if (!json_object_get(warnings, text))
-        warn_user("%s", text);
+/* `warnings` is an object, so that each is kept once. */
+static void add_warning(json_t *warnings, const char *text) {
+    warn_user("%s", text);
     json_object_set_new(warnings, text, json_null());
 }
 
@@ -69,13 +68,13 @@ static void check_pair(const struct record *old, const struct record *new, json_
     const char *old_device = by_device(pool, old, NULL);
     const char *new_device = by_device(pool, new, NULL);
     if (strcmp(old_device, new_device) != 0)
-        warn_once(warnings, pool_format(pool, "the devices differ: old is %s, new is %s", old_device, new_device));
+        add_warning(warnings, pool_format(pool, "the devices differ: old is %s, new is %s", old_device, new_device));
     if (old->emulated)
-        warn_once(warnings, "the old times are emulated, and say nothing about a GPU");
+        add_warning(warnings, "the old times are emulated, and say nothing about a GPU");
     if (new->emulated)
-        warn_once(warnings, "the new times are emulated, and say nothing about a GPU");
+        add_warning(warnings, "the new times are emulated, and say nothing about a GPU");
     if (old->state == RECORD_TIMED && new->state == RECORD_TIMED && old->slice_seconds != new->slice_seconds)
-        warn_once(warnings, "the sides differ in --slice");
+        add_warning(warnings, "the sides differ in --slice");
 }
 
 /* A run with a seed that none of the others has, or NULL. */
@@ -94,9 +93,10 @@ static void check_seeds(const struct pair *pair, json_t *warnings, struct pool *
     const struct record *old = with_odd_seed(pair->old.runs, pair->new.runs);
     const struct record *new = with_odd_seed(pair->new.runs, pair->old.runs);
     if (old || new)
-        warn_once(warnings,
-                  pool_format(pool, "the seeds differ, so the input may: old is %" PRIu64 ", new is %" PRIu64,
-                              (old ? old : pair->old.record)->file->seed, (new ? new : pair->new.record)->file->seed));
+        add_warning(warnings,
+                    pool_format(pool, "the seeds differ, so the input may: old is %" PRIu64 ", new is %" PRIu64,
+                                (old ? old : pair->old.record)->file->seed,
+                                (new ? new : pair->new.record)->file->seed));
 }
 
 /* Prints those that are new, and returns them all as an array. */
@@ -109,8 +109,9 @@ static json_t *gather_warnings(const struct comparison *comparison, const struct
         }
     }
     if (comparison->totals[CHANGE_UNCERTAIN])
-        warn_once(given, "a single sample or an emulated time cannot tell a small change from noise; measure on a GPU, "
-                         "with --repeats 5 or more");
+        add_warning(given,
+                    "a single sample or an emulated time cannot tell a small change from noise; measure on a GPU, "
+                    "with --repeats 5 or more");
 
     json_t *warnings = json_array();
     for (const struct results *side = sides; side < sides + 2; side++)

@@ -44,7 +44,7 @@ static bool check_start(struct input *input, const char *path, struct problem *p
     if (input->start_used == input->start_size)
         return refuse(problem, "%s is empty", path);
     const char *text = input->start + input->start_used;
-    if (input->start_size >= 4 && !text[0] != !text[1] && !text[0] == !text[2] && !text[1] == !text[3])
+    if (source_looks_like_utf16(text, input->start_size - input->start_used))
         return refuse(problem, "%s looks like UTF-16 text; save it as UTF-8", path);
     text += strspn(text, " \t\r\n");
     return *text == '{' || text == input->start + input->start_size ||

@@ -63,7 +63,7 @@ static bool check_start(const struct line *line, const char *bytes, size_t size,
     const char *kind = source_wrong_kind(bytes, size);
     if (kind)
         return refuse_line(problem, line, "the file is %s", kind);
-    if (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])
+    if (source_looks_like_utf16(bytes, size))
         return refuse_line(problem, line, "the file looks like UTF-16 text; save it as UTF-8");
     return true;
 }

@@ -54,3 +54,7 @@ const char *source_wrong_kind(const void *start, size_t size) {
             return kinds[i].kind;
     return NULL;
 }
+
+bool source_looks_like_utf16(const char *start, size_t size) {
+    return size >= 4 && !start[0] != !start[1] && !start[0] == !start[2] && !start[1] == !start[3];
+}

@@ -15,4 +15,7 @@ bool source_read(FILE *source, const char *path, void *bytes, size_t size, size_
 /* What a file that starts with these bytes is, and what to do about it, if it is a common wrong kind. Else NULL. */
 const char *source_wrong_kind(const void *start, size_t size);
 
+/* With no byte order mark, it shows by a zero in every other byte. */
+bool source_looks_like_utf16(const char *start, size_t size);
+
 #endif
