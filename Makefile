@@ -39,17 +39,19 @@ CUDART := $(if $(TOOLKIT),$(firstword $(wildcard $(addsuffix /libcudart_static.a
 
 # ---- Sources ----
 
-LIBRARY_SOURCES := $(wildcard runtime/*.c runtime/cpu/*.c runtime/cpu/*.cpp runtime/$(if $(TOOLKIT),cuda,no_cuda)/*.c)
+# $(call below,FOLDERS,PATTERNS): the files at any depth.
+below = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)),$(call below,$(entry),$2) $(filter $2,$(entry))))
+
+UNUSED_BACKEND := runtime/backend/$(if $(TOOLKIT),no_cuda,cuda)/%
+LIBRARY_SOURCES := $(filter-out $(UNUSED_BACKEND),$(call below,runtime,%.c %.cpp)) common/os/files.c common/directive.c
 NVCC := $(wildcard $(TOOLKIT)/bin/nvcc)
 NO_PEERS := bench/baselines/no_peers.c
 PEER_SOURCES := $(if $(and $(TOOLKIT),$(NVCC)),$(filter-out $(NO_PEERS),$(wildcard bench/baselines/*.c bench/baselines/*.cu)),$(NO_PEERS))
-COMMAND_SOURCES := $(filter-out bench/baselines/%,$(wildcard bench/*.c bench/*/*.c procedures/*.c procedures/*/*.c)) \
-                   $(PEER_SOURCES)
-TEST_SOURCES := $(wildcard tests/*.c tests/support/*.c)
+COMMAND_SOURCES := $(filter-out bench/baselines/%,$(call below,bench common procedures,%.c)) $(PEER_SOURCES)
+TEST_SOURCES := $(filter-out tests/fuzz/% tests/soak/% tests/released/0%,$(call below,tests,%.c))
 
 # Device code is compiled at run time, so the programs carry it as text.
-EMBED_swg_embedded := $(wildcard include/swingle/*.cuh queue/*.cuh queue/*.h schedulers/*.cuh \
-                                 runtime/device/*.cuh runtime/device/*.h)
+EMBED_swg_embedded := $(wildcard include/swingle/*.cuh) $(call below,queue schedulers runtime/abi runtime/device,%.cuh %.h)
 EMBED_workload := $(wildcard procedures/*/*.cu procedures/*/*.cuh procedures/*/*.h)
 EMBED_bench := $(wildcard schedulers/*.cuh bench/conformance/probes.*)
 EMBED_test := $(wildcard tests/device/*.cu tests/device/*.cuh tests/device/*.h examples/*.cu examples/*.cuh)
@@ -57,7 +59,7 @@ EMBED_test := $(wildcard tests/device/*.cu tests/device/*.cuh tests/device/*.h e
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/swg_embedded.o
 COMMAND_OBJECTS := $(COMMAND_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/workload.o $(OUT)/embedded/bench.o
 TEST_OBJECTS := $(TEST_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/test.o \
-                $(filter-out %/bench/main.c.o,$(COMMAND_OBJECTS))
+                $(filter-out %/bench/main.c.o $(LIBRARY_OBJECTS),$(COMMAND_OBJECTS))
 OBJECTS := $(sort $(LIBRARY_OBJECTS) $(COMMAND_OBJECTS) $(TEST_OBJECTS))
 
 # ---- Flags ----
@@ -70,15 +72,15 @@ COMPILE = $(PREPROCESS) $(WARNINGS) $(SANITIZER) -fPIC -MMD -MP
 LIBRARY_LIBS := -lxxhash -lboost_context -ldl -lrt -lpthread -lm $(LDLIBS)
 LIBS := -ljansson -lnettle -lz $(CUDART) $(LIBRARY_LIBS)
 
-$(OUT)/obj/runtime/cuda/% $(OUT)/obj/bench/baselines/%: private PREPROCESS += $(CUDA_FLAGS)
+$(OUT)/obj/runtime/backend/cuda/% $(OUT)/obj/bench/baselines/%: private PREPROCESS += $(CUDA_FLAGS)
 $(OUT)/obj/tests/%: private WARNINGS := -Wall -Wextra
 
 # The CPU back end compiles device code with the library's sanitizer, and tells it of every fiber switch.
-$(OUT)/obj/runtime/cpu/%: private PREPROCESS += $(if $(SANITIZE),-DSWG_SANITIZE='"$(SANITIZE)"') \
+$(OUT)/obj/runtime/backend/cpu/%: private PREPROCESS += $(if $(SANITIZE),-DSWG_SANITIZE='"$(SANITIZE)"') \
     $(if $(findstring thread,$(SANITIZE)),-DSWG_THREAD_SANITIZER) \
     $(if $(findstring address,$(SANITIZE)),-DSWG_ADDRESS_SANITIZER)
 # Fibers share their scheduler's state without synchronising, which ThreadSanitizer would take for races.
-$(OUT)/obj/runtime/cpu/%.cpp.o: private SANITIZER += $(if $(SANITIZE),-fno-sanitize=thread)
+$(OUT)/obj/runtime/backend/cpu/%.cpp.o: private SANITIZER += $(if $(SANITIZE),-fno-sanitize=thread)
 
 # ---- Building ----
 

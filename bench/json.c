@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/options.h"
+#include "bench/cli/options.h"
 
 json_t *json_from_text(const char *text) {
     json_t *string = json_string(text);

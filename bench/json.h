@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "procedures/params.h"
+#include "common/params.h"
 
 enum { JSON_SCHEMA = 1 };
 

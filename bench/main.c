@@ -1,15 +1,15 @@
 /* The swingle command. */
 #include <string.h>
 
-#include "bench/check.h"
-#include "bench/help.h"
-#include "bench/list.h"
+#include "bench/cli/help.h"
+#include "bench/commands/check.h"
+#include "bench/commands/list.h"
+#include "bench/commands/runner.h"
 #include "bench/output/output.h"
 #include "bench/plugin/load.h"
 #include "bench/report/report.h"
 #include "bench/results/compare.h"
 #include "bench/results/text.h"
-#include "bench/runner.h"
 
 static enum exit_status dispatch(struct options *options, struct policies *policies, struct problem *problem) {
     if (options->help) {

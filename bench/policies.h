@@ -3,7 +3,7 @@
 #define BENCH_POLICIES_H
 
 #include "bench/plugin/declarations.h"
-#include "procedures/number.h"
+#include "common/number.h"
 
 enum { MAX_POLICIES = 24, MAX_TUNABLES = 16, MAX_POLICY_NAME = 48 };
 

@@ -5,17 +5,17 @@ FUZZ_SECONDS ?= 60
 
 FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(FUZZ)/%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_SOURCES := $(wildcard procedures/formats/*.c procedures/nw/scoring*.c) procedures/output_file.c \
-                procedures/problem.c runtime/error.c
+FUZZ_SOURCES := $(wildcard common/formats/*.c procedures/nw/scoring*.c) common/os/output_file.c \
+                common/problem.c runtime/base/error.c
 
 $(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
-                       $(wildcard tests/fuzz/*.h procedures/*.h procedures/formats/*.h procedures/nw/scoring*.h) | prepare
+                       $(wildcard tests/fuzz/*.h common/*.h common/formats/*.h procedures/nw/scoring*.h) | prepare
 	@mkdir -p $(@D)
 	clang -std=c17 -O1 -g $(PREPROCESS) $(WARNINGS) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	    $(filter %.c,$^) -lz -ljansson -lm -o $@
 
 $(FUZZ)/results: $(addprefix bench/results/,comparison.c document.c file.c groups.c pool.c text.c) \
-                 procedures/quantile.c $(wildcard bench/results/*.h)
+                 common/quantile.c $(wildcard bench/results/*.h)
 
 # The corpus grows from run to run. The readers' warnings are silenced; libFuzzer's own reports are not.
 fuzz: $(FUZZERS)

@@ -1,7 +1,7 @@
 # The shared and the static library. Each holds its own copy of the CUDA runtime and shows only the functions of the
 # public headers, so neither clashes with the caller's names or with the caller's CUDA runtime.
 
-VERSION := $(shell sed -n 's/^const char \*swg_version(void) { return "\(.*\)"; }$$/\1/p' runtime/*.c)
+VERSION := $(shell sed -n 's/^const char \*swg_version(void) { return "\(.*\)"; }$$/\1/p' runtime/backend/runtime.c)
 SONAME := libswingle.so.$(firstword $(subst ., ,$(VERSION)))
 OBJCOPY ?= objcopy
 

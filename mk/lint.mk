@@ -1,8 +1,8 @@
 .PHONY: lint format
 
-CODE = $(sort $(shell find $(wildcard bench examples include procedures queue runtime schedulers scripts tests) \
-                           -regextype egrep -regex '.*\.(c|h|cpp|cu|cuh)'))
-TIDY = $(filter %.c %.cpp,$(if $(TOOLKIT),$(CODE),$(filter-out runtime/cuda/% bench/baselines/% examples/cpp-cmake/%,$(CODE))))
+CODE = $(sort $(shell find $(wildcard bench common examples include procedures queue runtime schedulers scripts tests) \
+                           -path 'tests/released/0*' -prune -o -regextype egrep -regex '.*\.(c|h|cpp|cu|cuh)' -print))
+TIDY = $(filter %.c %.cpp,$(if $(TOOLKIT),$(CODE),$(filter-out runtime/backend/cuda/% bench/baselines/% examples/cpp-cmake/%,$(CODE))))
 TIDY_EACH = xargs -r -P $$(nproc) -I {} clang-tidy --quiet {} -- \
             $(PREPROCESS) $(CUDA_FLAGS) -fno-caret-diagnostics
 

@@ -1,7 +1,7 @@
 .PHONY: soak sanitize-gpu
 
 EMBED_soak := tests/soak/tasks.cu tests/soak/tasks.h
-SOAK_OBJECTS := $(patsubst %,$(OUT)/obj/%.o,$(wildcard tests/soak/*.c) procedures/number.c procedures/problem.c)
+SOAK_OBJECTS := $(patsubst %,$(OUT)/obj/%.o,$(wildcard tests/soak/*.c) common/number.c common/problem.c)
 OBJECTS += $(SOAK_OBJECTS)
 -include $(SOAK_OBJECTS:.o=.d)
 

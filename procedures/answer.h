@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 enum { MAX_ANSWER_FIELDS = 12 };
 

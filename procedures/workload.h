@@ -15,8 +15,8 @@
 #ifndef PROCEDURES_WORKLOAD_H
 #define PROCEDURES_WORKLOAD_H
 
+#include "common/params.h"
 #include "procedures/answer.h"
-#include "procedures/params.h"
 #include "procedures/recipe.h"
 
 /* A workload with a value for each parameter. */

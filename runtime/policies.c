@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/embedded.h"
+#include "runtime/compile/embedded.h"
 
 enum { MAX_POLICIES = 32 };
 

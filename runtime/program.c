@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/error.h"
-#include "runtime/phase.h"
-#include "runtime/sized.h"
-#include "runtime/waves.h"
+#include "runtime/base/error.h"
+#include "runtime/base/nvtx.h"
+#include "runtime/base/sized.h"
+#include "runtime/program/waves.h"
 
 static swg_status load(swg_program *program, const swg_program_config *config) {
     const swg_runtime *runtime = program->runtime;

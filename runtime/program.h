@@ -5,10 +5,10 @@
 
 #include <pthread.h>
 
-#include "runtime/activity.h"
-#include "runtime/runtime.h"
-#include "runtime/stop.h"
-#include "runtime/watcher.h"
+#include "runtime/backend/runtime.h"
+#include "runtime/backend/stop.h"
+#include "runtime/backend/watcher.h"
+#include "runtime/profile/activity.h"
 
 enum { SWG_MAX_QUEUE_CAPACITY = 1 << 30, SWG_MAX_OUTGROWN = 30 /* so many doublings reach that */ };
 

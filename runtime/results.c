@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/error.h"
+#include "runtime/base/error.h"
+#include "runtime/base/sized.h"
 #include "runtime/program.h"
-#include "runtime/sized.h"
 
 static swg_status merge_reports(swg_program *program) {
     const size_t cells = swg_report_cells(program);

@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/clock.h"
-#include "runtime/error.h"
-#include "runtime/phase.h"
+#include "common/os/clock.h"
+#include "runtime/base/error.h"
+#include "runtime/base/nvtx.h"
+#include "runtime/base/sized.h"
 #include "runtime/program.h"
-#include "runtime/sized.h"
 
 enum { CUDA_STREAM_PER_THREAD = 2 };
 

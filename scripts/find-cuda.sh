@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the folder of a usable CUDA toolkit, or prints why there is none and fails.
-# If CUDA_HOME is set, it is that one or none. runtime/cuda/toolkit_search.c keeps the same order at run time.
+# If CUDA_HOME is set, it is that one or none. runtime/backend/cuda/toolkit_search.c keeps the same order at run time.
 set -eu
 
 findings=

@@ -4,7 +4,7 @@
 #include <cuda_runtime_api.h>
 #include <string.h>
 
-#include "procedures/host_clock.h"
+#include "common/os/clock.h"
 
 #define EACH_PEER(X)                                                                                                   \
     X(textbook_nw_peer)                                                                                                \
@@ -24,7 +24,7 @@ const struct peer *peer_find(const char *baseline, const char *workload) {
 }
 
 bool peer_in_time(const struct peer_run *run, struct problem *problem) {
-    if (host_seconds() < run->deadline)
+    if (swg_clock_seconds() < run->deadline)
         return true;
     refuse(problem, "the run timed out");
     problem->status = SWG_ERROR_TIMEOUT;
@@ -54,7 +54,7 @@ bool peer_time(const struct peer *peer, struct peer_run *run, double timeout_sec
                struct problem *problem) {
     cudaEvent_t events[2] = {0};
     float milliseconds = 0;
-    run->deadline = host_seconds() + timeout_seconds;
+    run->deadline = swg_clock_seconds() + timeout_seconds;
     const bool timed = time_between(peer, run, events, &milliseconds, problem);
     (void)cudaDeviceSynchronize(); /* launches that a failure left behind */
     for (size_t i = 0; i < 2; i++)

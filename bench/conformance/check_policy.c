@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bench/cli/progress.h"
+#include "bench/cli/shell_word.h"
 #include "bench/conformance/suite.h"
 #include "bench/output/output.h"
-#include "bench/progress.h"
-#include "bench/shell_word.h"
 
 /* Consecutive seeds take the programs in turn, and the layouts too, so a lap meets every pair of them. */
 enum { ROUNDS_PER_LAP = SUITE_PROGRAMS * SUITE_LAYOUTS };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "bench/interrupt.h"
+#include "bench/cli/interrupt.h"
 #include "bench/measure/curve.h"
 #include "bench/measure/heat.h"
 #include "bench/measure/inspect.h"

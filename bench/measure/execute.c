@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "bench/interrupt.h"
-#include "procedures/host_clock.h"
-#include "procedures/quantile.h"
+#include "bench/cli/interrupt.h"
+#include "common/os/clock.h"
+#include "common/quantile.h"
 
 struct slice_times {
     double *seconds;
@@ -33,14 +33,14 @@ static bool note_slice(const swg_program *program, struct slice_times *times, st
 
 static bool run_slices(swg_program *program, const swg_run_config *config, struct slice_times *times,
                        struct problem *problem) {
-    const double deadline = host_seconds() + config->timeout_seconds;
+    const double deadline = swg_clock_seconds() + config->timeout_seconds;
     for (;;) {
         const swg_status status = swg_program_wait(program, SWG_WAIT_FOREVER);
         if ((status != SWG_PAUSED && !succeeded(status, problem)) || !note_slice(program, times, problem))
             return false;
         if (status == SWG_OK)
             return true;
-        if (host_seconds() > deadline) {
+        if (swg_clock_seconds() > deadline) {
             refuse(problem, "the run timed out after %g s, in %zu slices", config->timeout_seconds, times->count);
             problem->status = SWG_ERROR_TIMEOUT;
             return false;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "bench/measure/repeats.h"
-#include "procedures/host_clock.h"
+#include "common/os/clock.h"
 
 /* A run that follows another program's finds the caches cold. That shows only in a short one. */
 static const double short_run_seconds = 0.05;
@@ -54,9 +54,9 @@ static bool take_sample(struct heat *heat, struct trial *trial) {
 
 static void take_turn(struct heat *heat, size_t index) {
     struct trial *trial = &heat->trials[index];
-    const double start = host_seconds();
+    const double start = swg_clock_seconds();
     const bool went_well = take_sample(heat, trial);
-    heat->spent_seconds[index] += host_seconds() - start;
+    heat->spent_seconds[index] += swg_clock_seconds() - start;
     if (!went_well || !repeats_allow_more(&heat->rule, trial->result, heat->spent_seconds[index]))
         trial_conclude(trial, went_well);
     heat->is_stopped = trial_ends_all(trial);

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "bench/file_name.h"
-#include "bench/interrupt.h"
+#include "bench/cli/file_name.h"
+#include "bench/cli/interrupt.h"
 
 bool inspection_is_wanted(const struct options *options) { return options->counters || options->trace; }
 

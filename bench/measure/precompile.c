@@ -4,9 +4,9 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "bench/interrupt.h"
+#include "bench/cli/interrupt.h"
 #include "bench/measure/heat.h"
-#include "procedures/host_clock.h"
+#include "common/os/clock.h"
 
 struct backlog {
     struct trial *trials[MAX_HEAT];
@@ -19,11 +19,11 @@ struct backlog {
 static void *compile_some(void *argument) {
     struct backlog *backlog = argument;
     for (size_t i = backlog->next++; i < backlog->count && !interrupt_requested(); i = backlog->next++) {
-        const double start = host_seconds();
+        const double start = swg_clock_seconds();
         swg_kernel_info kernel = {.size = sizeof kernel};
         if (swg_compile(&backlog->configs[i], backlog->architecture, &kernel) == SWG_OK && !kernel.cached) {
             backlog->trials[i]->was_compiled = true;
-            backlog->trials[i]->compile_seconds = host_seconds() - start;
+            backlog->trials[i]->compile_seconds = swg_clock_seconds() - start;
         }
     }
     return NULL;

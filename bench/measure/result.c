@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "procedures/quantile.h"
+#include "common/quantile.h"
 
 const char *outcome_name(enum outcome outcome) {
     static const char *const names[] = {[OUTCOME_TIMED] = "ok",

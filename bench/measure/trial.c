@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "bench/interrupt.h"
+#include "bench/cli/interrupt.h"
 #include "bench/measure/execute.h"
 #include "bench/plan/lineup.h"
-#include "procedures/host_clock.h"
+#include "common/os/clock.h"
 
 enum { HURRIED_SECONDS = 3 };
 
@@ -54,9 +54,9 @@ static bool open_program(struct trial *trial) {
     struct result *result = trial->result;
     const swg_program_config config = trial_config(trial);
     progress_show(trial->setting.progress, "%s, %s: compiling", result->spec->workload->name, result->policy);
-    const double start = host_seconds();
+    const double start = swg_clock_seconds();
     const swg_status status = swg_program_create(trial->setting.job->runtime, &config, &trial->program);
-    result->create_seconds = trial->compile_seconds + host_seconds() - start;
+    result->create_seconds = trial->compile_seconds + swg_clock_seconds() - start;
     return succeeded(status, &result->remark) && load(trial);
 }
 
@@ -112,7 +112,7 @@ static bool run_and_verify(struct trial *trial, struct timing *timing) {
     struct job *job = trial->setting.job;
     struct result *result = trial->result;
     const struct workload *workload = job->spec->workload;
-    const double start = host_seconds();
+    const double start = swg_clock_seconds();
     result->remark = (struct problem){0};
     if (interrupt_requested() || (workload->reset && !workload->reset(job, trial->program, &result->remark)) ||
         !run_contender(trial, timing) || !workload->collect(job, trial->program, &result->answer, &result->remark))
@@ -120,7 +120,7 @@ static bool run_and_verify(struct trial *trial, struct timing *timing) {
     result->verdict = workload->verify(job, &result->remark);
     if (result->verdict == VERDICT_FAILED)
         result->outcome = OUTCOME_WRONG_ANSWER;
-    trial->run_seconds = host_seconds() - start;
+    trial->run_seconds = swg_clock_seconds() - start;
     return result->verdict != VERDICT_FAILED;
 }
 

@@ -3,8 +3,8 @@
 #define BENCH_MEASURE_TRIAL_H
 
 #include "bench/baselines/peer.h"
+#include "bench/cli/progress.h"
 #include "bench/measure/survey.h"
-#include "bench/progress.h"
 
 /* What a contender is measured with. */
 struct measurement {

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bench/shell_word.h"
+#include "bench/cli/shell_word.h"
 
 void print_value(FILE *stream, const struct param_value *value) {
     if (value->param->type == PARAM_COUNT)

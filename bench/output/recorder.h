@@ -4,10 +4,10 @@
 
 #include <limits.h>
 
+#include "bench/cli/progress.h"
 #include "bench/measure/survey.h"
 #include "bench/output/output.h"
 #include "bench/plan/plan.h"
-#include "bench/progress.h"
 
 struct sink {
     const struct printer *printer; /* NULL if the sink is not in use, or has failed */

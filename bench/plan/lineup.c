@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "bench/commas.h"
+#include "bench/cli/commas.h"
 
 static const char *grid_obstacle(const struct workload_case *spec) {
     bool is_flat = spec->workload->is_flat && spec->workload->is_flat(spec);

@@ -3,7 +3,7 @@
 #define BENCH_PLAN_LINEUP_H
 
 #include "bench/baselines/peer.h"
-#include "bench/options.h"
+#include "bench/cli/options.h"
 #include "bench/policies.h"
 
 /* A way to run a case without the scheduler. */

@@ -1,8 +1,8 @@
 #include "bench/plan/plan.h"
 
+#include "bench/cli/overwrites.h"
 #include "bench/measure/survey.h"
-#include "bench/overwrites.h"
-#include "procedures/output_file.h"
+#include "common/os/output_file.h"
 
 static bool on_gpu(const struct plan *plan) { return plan->device.backend == SWG_BACKEND_CUDA; }
 

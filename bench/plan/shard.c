@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/file_name.h"
-#include "procedures/number.h"
+#include "bench/cli/file_name.h"
+#include "common/number.h"
 
 /* The variables that a launcher sets. */
 struct launcher {

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "bench/options.h"
+#include "bench/cli/options.h"
 
 /* Without --shard, all zeros. */
 struct shard {

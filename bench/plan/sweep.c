@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/commas.h"
-#include "bench/options.h"
+#include "bench/cli/commas.h"
+#include "bench/cli/options.h"
 
 struct axis {
     const struct param *param;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bench/commas.h"
+#include "bench/cli/commas.h"
 
 static bool refuse_policy(const struct policies *policies, const char *name, struct problem *problem) {
     refuse(problem, "no policy with tunables is named '%s'; choose from", name);

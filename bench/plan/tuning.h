@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "bench/options.h"
+#include "bench/cli/options.h"
 #include "bench/policies.h"
 #include "procedures/recipe.h"
 

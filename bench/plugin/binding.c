@@ -1,9 +1,9 @@
-/* The lines that follow a plug-in in the program of its hooks: see runtime/device/hook_procedure.cuh. Each is charged
- * to the declaration that it comes from, so that a compiler's message about it points there. */
+/* The lines that follow a plug-in in the program of its hooks: see runtime/device/contract/hook_procedure.cuh. Each is
+ * charged to the declaration that it comes from, so that a compiler's message about it points there. */
 #include <stdio.h>
 
 #include "bench/plugin/plugin.h"
-#include "runtime/directive.h"
+#include "common/directive.h"
 
 static void charge_to(FILE *out, const struct declaration *call) {
     swg_write_line_directive(out, call->path, call->line);
@@ -55,7 +55,7 @@ bool plugin_bind(struct plugin *plugin, struct problem *problem) {
     FILE *out = open_memstream(&plugin->binding, &length);
     if (!out)
         return out_of_memory(problem);
-    (void)fputs("#include \"runtime/device/hook_binding.cuh\"\nstruct swg_binding : swg_hooks {\n", out);
+    (void)fputs("#include \"runtime/device/contract/hook_binding.cuh\"\nstruct swg_binding : swg_hooks {\n", out);
     write_procedures(out, plugin);
     write_fill(out, plugin);
     write_measure(out, plugin);

@@ -25,7 +25,7 @@ void plugin_compose(const struct workload_case *spec, struct recipe *recipe) {
 
 swg_program_config plugin_compose_hooks(const struct workload_case *spec, struct recipe *recipe) {
     recipe_define(recipe, "SWG_HOOKS");
-    add_source(recipe, "swingle_plugin.cu", "#include \"runtime/device/hook_procedure.cuh\"\n");
+    add_source(recipe, "swingle_plugin.cu", "#include \"runtime/device/contract/hook_procedure.cuh\"\n");
     recipe_add_procedure(recipe, "swg::HookProcedure<swg_binding>");
     add_plugin(spec, recipe);
     add_source(recipe, "swingle_binding.cu", plugin_of(spec)->binding);

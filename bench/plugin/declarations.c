@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "runtime/files.h"
+#include "common/os/files.h"
 
 enum { MAX_FILE_MEGABYTES = 16 };
 

@@ -3,7 +3,7 @@
 #ifndef BENCH_PLUGIN_DECLARATIONS_H
 #define BENCH_PLUGIN_DECLARATIONS_H
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 enum { MAX_ARGUMENTS = 24 };
 

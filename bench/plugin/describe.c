@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/plugin/plugin.h"
-#include "runtime/directive.h"
+#include "common/directive.h"
 
 static bool same(const char *a, const char *b) { return strcmp(a, b) == 0; }
 

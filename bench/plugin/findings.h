@@ -3,7 +3,7 @@
 #define BENCH_PLUGIN_FINDINGS_H
 
 #include "procedures/answer.h"
-#include "runtime/device/hook_board.h"
+#include "runtime/abi/hook_board.h"
 
 struct number_text {
     char text[32];

@@ -2,7 +2,7 @@
 #ifndef BENCH_PLUGIN_LOAD_H
 #define BENCH_PLUGIN_LOAD_H
 
-#include "bench/options.h"
+#include "bench/cli/options.h"
 #include "bench/policies.h"
 
 /* Adds the workloads to those that workload_find knows, for the rest of the process, and the other files to

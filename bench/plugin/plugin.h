@@ -4,7 +4,7 @@
 
 #include "bench/plugin/declarations.h"
 #include "procedures/workload.h"
-#include "runtime/device/hook_board.h"
+#include "runtime/abi/hook_board.h"
 
 /* The program that runs the hooks has one procedure more. */
 enum { MAX_PLUGIN_PROCEDURES = SWG_MAX_PROCEDURES - 1, MAX_PLUGIN_NAME = 32 };

@@ -6,7 +6,7 @@
 
 #include "bench/results/groups.h"
 #include "bench/results/text.h"
-#include "procedures/quantile.h"
+#include "common/quantile.h"
 
 enum { MOST_NOTE_CHARACTERS = 200 };
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "bench/results/pool.h"
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 /* An unnamed file to write a script into, or NULL. */
 FILE *gnuplot_file(struct problem *problem);

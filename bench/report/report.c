@@ -5,10 +5,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "bench/overwrites.h"
+#include "bench/cli/overwrites.h"
 #include "bench/report/page.h"
 #include "bench/results/arguments.h"
-#include "procedures/output_file.h"
+#include "common/os/output_file.h"
 
 static const char help[] =
     "Usage: swingle report RESULTS.json... -o FILE.html [--svg FOLDER]\n"

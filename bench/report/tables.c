@@ -5,7 +5,7 @@
 
 #include "bench/results/groups.h"
 #include "bench/results/text.h"
-#include "procedures/quantile.h"
+#include "common/quantile.h"
 
 struct table {
     FILE *stream;

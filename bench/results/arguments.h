@@ -5,7 +5,7 @@
 #include <getopt.h>
 
 #include "bench/results/pool.h"
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 struct arguments {
     int argc;

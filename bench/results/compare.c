@@ -6,7 +6,7 @@
 #include "bench/results/arguments.h"
 #include "bench/results/comparison.h"
 #include "bench/results/groups.h"
-#include "procedures/number.h"
+#include "common/number.h"
 
 static const char help[] =
     "Usage: swingle compare OLD.json NEW.json [OPTION ...]\n"

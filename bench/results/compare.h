@@ -2,7 +2,7 @@
 #ifndef BENCH_RESULTS_COMPARE_H
 #define BENCH_RESULTS_COMPARE_H
 
-#include "bench/options.h"
+#include "bench/cli/options.h"
 #include "bench/results/pool.h"
 
 /* `argv` starts with the command's name. */

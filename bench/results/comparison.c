@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "bench/results/groups.h"
-#include "procedures/quantile.h"
+#include "common/quantile.h"
 
 /* The quartiles of fewer samples say too little, so their whole range counts. */
 enum { LEAST_FOR_QUARTILES = 5 };

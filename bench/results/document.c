@@ -4,7 +4,7 @@
 
 #include "bench/json.h"
 #include "bench/results/text.h"
-#include "procedures/formats/source.h"
+#include "common/formats/source.h"
 
 #define NOT_RESULTS "%s is not a results file of `swingle bench --json`: "
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "bench/results/pool.h"
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 /* An object with an array "results", or NULL. */
 json_t *document_read(FILE *source, const char *path, struct pool *pool, struct problem *problem);

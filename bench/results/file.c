@@ -3,10 +3,10 @@
 
 #include <string.h>
 
+#include "bench/cli/shell_word.h"
 #include "bench/results/document.h"
 #include "bench/results/text.h"
-#include "bench/shell_word.h"
-#include "procedures/quantile.h"
+#include "common/quantile.h"
 
 /* No measurement lies outside these, and ratios and plots of what lies inside stay finite. */
 static const double least_figure = 1e-30, most_figure = 1e30;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/options.h"
+#include "bench/cli/options.h"
 
 struct pool_block {
     struct pool_block *earlier;

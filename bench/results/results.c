@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/results/text.h"
-#include "procedures/formats/source.h"
+#include "common/formats/source.h"
 
 enum { MOST_RANKS_NAMED = 8 };
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #include "bench/results/pool.h"
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 /* A parameter or a tunable. */
 struct assignment {

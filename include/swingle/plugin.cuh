@@ -15,8 +15,8 @@
 
 #include <swingle/procedure.cuh>
 
-#include "runtime/device/hook_board.h"
-#include "runtime/device/setting.cuh"
+#include "runtime/abi/hook_board.h"
+#include "runtime/device/contract/setting.cuh"
 
 // SWG_WORKLOAD("name", "summary", Procedure, ...), and optionally unit = "nodes" and policy = "priority".
 #define SWG_WORKLOAD(...) static_assert(true)
@@ -107,4 +107,4 @@ struct Check : Judge {
 
 } // namespace swg
 
-#include "runtime/device/hook_services.cuh"
+#include "runtime/device/contract/hook_services.cuh"

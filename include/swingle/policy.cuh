@@ -25,8 +25,8 @@
 
 #include <swingle/worker.cuh>
 
-#include "runtime/device/named_policy.cuh"
-#include "runtime/device/setting.cuh"
+#include "runtime/device/contract/named_policy.cuh"
+#include "runtime/device/contract/setting.cuh"
 
 namespace swg {
 

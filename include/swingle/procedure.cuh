@@ -17,7 +17,7 @@
 
 #include <swingle/dependency.cuh>
 
-#include "runtime/device/reducer.cuh"
+#include "runtime/device/contract/reducer.cuh"
 
 namespace swg {
 

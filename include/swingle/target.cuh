@@ -25,9 +25,9 @@ struct alignas(16) Quad {
 } // namespace swg
 
 #ifdef __CUDACC__
-#include "runtime/device/target_cuda.cuh"
+#include "runtime/device/target/target_cuda.cuh"
 #else
-#include "runtime/device/target_cpu.cuh"
+#include "runtime/device/target/target_cpu.cuh"
 #endif
 
 namespace swg {

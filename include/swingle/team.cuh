@@ -6,7 +6,7 @@
 
 #include <swingle/procedure.cuh>
 
-#include "runtime/device/team_exchange.cuh"
+#include "runtime/device/contract/team_exchange.cuh"
 
 namespace swg {
 

@@ -7,8 +7,8 @@
 
 #include "queue/ring.cuh"
 #include "queue/seeds.cuh"
-#include "runtime/device/activity.cuh"
-#include "runtime/device/watchdog.cuh"
+#include "runtime/device/core/watchdog.cuh"
+#include "runtime/device/profile/activity.cuh"
 
 namespace swg {
 

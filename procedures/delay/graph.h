@@ -2,8 +2,8 @@
 #ifndef PROCEDURES_DELAY_GRAPH_H
 #define PROCEDURES_DELAY_GRAPH_H
 
+#include "common/params.h"
 #include "procedures/delay/delay.h"
-#include "procedures/params.h"
 
 /* Empty if the shape is no pattern. */
 struct pattern graph_of(const struct params *params);

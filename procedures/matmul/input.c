@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "procedures/formats/npy.h"
+#include "common/formats/npy.h"
 
 static bool read_matrix(const char *path, size_t *rows, size_t *columns, float **values, struct problem *problem) {
     struct npy_array array = {0};

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 /* Row-major, with no padding. */
 struct matmul_operands {

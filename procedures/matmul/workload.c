@@ -7,10 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "procedures/formats/npy.h"
+#include "common/formats/npy.h"
+#include "common/os/output_file.h"
 #include "procedures/matmul/buffers.h"
 #include "procedures/matmul/input.h"
-#include "procedures/output_file.h"
 
 enum {
     SMALLEST_TILE = 32,

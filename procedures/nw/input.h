@@ -2,8 +2,8 @@
 #ifndef PROCEDURES_NW_INPUT_H
 #define PROCEDURES_NW_INPUT_H
 
+#include "common/params.h"
 #include "procedures/nw/scoring.h"
-#include "procedures/params.h"
 
 /* A sequence as indices into the matrix. */
 struct nw_sequence {

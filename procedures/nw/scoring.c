@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
-#include "procedures/formats/lines.h"
-#include "procedures/formats/source.h"
+#include "common/formats/lines.h"
+#include "common/formats/source.h"
 #include "procedures/nw/scoring_built_in.h"
 #include "procedures/nw/scoring_file.h"
 

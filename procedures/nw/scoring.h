@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "procedures/formats/fasta.h"
-#include "procedures/problem.h"
+#include "common/formats/fasta.h"
+#include "common/problem.h"
 
 enum { SCORING_MAX_LETTERS = 32, SCORING_MAX_MAGNITUDE = 1000000 };
 

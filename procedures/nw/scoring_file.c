@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "procedures/formats/lines.h"
+#include "common/formats/lines.h"
 
 enum { MAX_FIELDS = SCORING_MAX_LETTERS + 1 };
 

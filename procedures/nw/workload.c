@@ -1,9 +1,9 @@
 /* The host side of nw. */
 #include <stdlib.h>
 
+#include "common/os/output_file.h"
 #include "procedures/nw/reference.h"
 #include "procedures/nw/traceback.h"
-#include "procedures/output_file.h"
 
 /* The reference takes up to 2 ns a cell, and may take 10 s. Of a larger batch it checks the first pairs. */
 static const double REFERENCE_CELLS = 5e9;

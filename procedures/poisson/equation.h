@@ -2,7 +2,7 @@
 #ifndef PROCEDURES_POISSON_EQUATION_H
 #define PROCEDURES_POISSON_EQUATION_H
 
-#include "procedures/formats/npy.h"
+#include "common/formats/npy.h"
 #include "procedures/poisson/poisson.h"
 
 enum { POISSON_MAX_SIDE = 1 << 29 };

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "procedures/host_clock.h"
-#include "procedures/quantile.h"
+#include "common/os/clock.h"
+#include "common/quantile.h"
 #include "procedures/service/service.h"
 
 static struct service_request request_at(uint64_t seed, uint64_t index) {
@@ -67,9 +67,9 @@ bool client_time_trips(struct client *client, uint64_t tasks, double *seconds, s
         return out_of_memory(problem);
     bool fine = greet(client, problem);
     for (uint64_t i = 0; fine && i < tasks; i++) {
-        const double start = host_seconds();
+        const double start = swg_clock_seconds();
         fine = send(client, i, 1, problem) && receive_until(client, i + 1, problem);
-        trips[i] = host_seconds() - start;
+        trips[i] = swg_clock_seconds() - start;
     }
     if (fine)
         *seconds = median_of(trips, tasks);
@@ -88,7 +88,7 @@ struct receiver {
 static void *receive_stream(void *argument) {
     struct receiver *receiver = argument;
     receiver->fine = receive_until(receiver->client, receiver->tasks, &receiver->problem);
-    receiver->end = host_seconds();
+    receiver->end = swg_clock_seconds();
     return NULL;
 }
 
@@ -99,7 +99,7 @@ bool client_time_stream(struct client *client, uint64_t tasks, size_t batch, dou
     pthread_t thread;
     if (pthread_create(&thread, NULL, receive_stream, &receiver) != 0)
         return out_of_memory(problem);
-    const double start = host_seconds();
+    const double start = swg_clock_seconds();
     bool fine = true;
     for (uint64_t sent = 0; fine && sent < tasks; sent += batch)
         fine = send(client, sent, tasks - sent < batch ? tasks - sent : batch, problem);

@@ -2,7 +2,7 @@
 #ifndef PROCEDURES_SERVICE_CLIENT_H
 #define PROCEDURES_SERVICE_CLIENT_H
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 enum { CLIENT_MAX_BATCH = 4096 };
 

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 #define FUZZ_PATH "fuzzed"
 

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "procedures/formats/npy.h"
+#include "common/formats/npy.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

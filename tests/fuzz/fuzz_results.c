@@ -3,7 +3,7 @@
 #include "bench/results/comparison.h"
 #include "bench/results/groups.h"
 #include "bench/results/text.h"
-#include "procedures/formats/source.h"
+#include "common/formats/source.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_printable(struct pool *pool, const char *text) { assert(strcmp(printable(pool, text), text) == 0); }

@@ -9,4 +9,4 @@
 
 #define SWG_PROCEDURES Delay
 #define SWG_SCHEDULED false
-#include "runtime/device/grid.cuh"
+#include "runtime/device/baselines/grid.cuh"

@@ -7,4 +7,4 @@
 #define SWG_SCHEDULED true
 #include "schedulers/static.cuh"
 
-#include "runtime/device/megakernel.cuh"
+#include "runtime/device/worker/megakernel.cuh"

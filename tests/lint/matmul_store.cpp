@@ -10,4 +10,4 @@
 #define SWG_SCHEDULED true
 #include "schedulers/steal.cuh"
 
-#include "runtime/device/megakernel.cuh"
+#include "runtime/device/worker/megakernel.cuh"

@@ -38,4 +38,4 @@ struct Collective : swg::Procedure {
 #define SWG_SCHEDULED true
 #include "schedulers/steal.cuh"
 
-#include "runtime/device/megakernel.cuh"
+#include "runtime/device/worker/megakernel.cuh"

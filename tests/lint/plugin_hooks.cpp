@@ -1,10 +1,10 @@
 // A plug-in's hooks, bound as the command binds them.
 #define SWG_HOOKS
-#include "runtime/device/hook_procedure.cuh"
-#include "runtime/device/limits.cuh"
+#include "runtime/device/contract/hook_procedure.cuh"
+#include "runtime/device/contract/limits.cuh"
 
 #include "examples/first.cu" // NOLINT(bugprone-suspicious-include)
-#include "runtime/device/hook_binding.cuh"
+#include "runtime/device/contract/hook_binding.cuh"
 
 struct swg_binding : swg_hooks {
     using swg_procedures = swg::Workload<Node>;
@@ -21,4 +21,4 @@ SWG_DEVICE swg::u32 swg_place_of() {
 
 #define SWG_PROCEDURES swg::HookProcedure<swg_binding>, Node
 #define SWG_SCHEDULED false
-#include "runtime/device/grid.cuh"
+#include "runtime/device/baselines/grid.cuh"

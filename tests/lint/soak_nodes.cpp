@@ -6,4 +6,4 @@
 #define SWG_SCHEDULED true
 #include "schedulers/fifo.cuh"
 
-#include "runtime/device/megakernel.cuh"
+#include "runtime/device/worker/megakernel.cuh"

@@ -8,4 +8,4 @@
 #define SWG_SCHEDULED true
 #define SWG_WAVE_DRIVER SWG_WAVES_BY_HOST
 #define SWG_EACH_PROCEDURE(X) X(0) X(1) X(2) X(3)
-#include "runtime/device/waves.cuh"
+#include "runtime/device/baselines/waves.cuh"

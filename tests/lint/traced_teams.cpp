@@ -6,4 +6,4 @@
 #define SWG_TIMING_LEVEL 3
 #include "schedulers/steal.cuh"
 
-#include "runtime/device/megakernel.cuh"
+#include "runtime/device/worker/megakernel.cuh"

@@ -51,7 +51,7 @@ bool close_is_relayed;
 #include "mailbox.pml"
 #include "steal.pml"
 
-/* The rest of the file is runtime/device/worker_loop.cuh and snapshot.cuh, and runtime/pauses.c for the host. */
+/* The rest of the file is runtime/device/worker/worker_loop.cuh and snapshot.cuh, and runtime/program/pauses.c for the host. */
 
 inline run_newest_and_settle() {
     d_step {

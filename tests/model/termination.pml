@@ -1,4 +1,4 @@
-/* runtime/device/termination.cuh. The ledger is one word, so its two halves change in one step. */
+/* runtime/device/worker/termination.cuh. The ledger is one word, so its two halves change in one step. */
 
 short ledger_busy;
 short ledger_balance;

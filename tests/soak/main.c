@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "procedures/host_clock.h"
-#include "procedures/number.h"
+#include "common/number.h"
+#include "common/os/clock.h"
 #include "tests/soak/soak.h"
 
 static const char usage[] = "usage: swingle-soak [--backend auto|cuda|cpu] [--seed N] [--runs N] [--replay RUN]";
@@ -81,7 +81,7 @@ static bool soak_all(uint64_t asked_runs, struct problem *problem) {
 }
 
 static bool begin(const struct options *options, struct problem *problem) {
-    soak.started = host_seconds();
+    soak.started = swg_clock_seconds();
     for (uint32_t i = 0; i < STATIONS; i++)
         if (!station_open(&soak.stations[i], options->backend, problem))
             return false;

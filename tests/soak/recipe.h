@@ -2,7 +2,7 @@
 #ifndef TESTS_SOAK_RECIPE_H
 #define TESTS_SOAK_RECIPE_H
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 #include "tests/soak/tasks.h"
 
 enum teams { TEAMS_NARROW, TEAMS_FIXED, TEAMS_MIXED, TEAMS_TREE };

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "procedures/host_clock.h"
+#include "common/os/clock.h"
 #include "tests/soak/run.h"
 
 enum { MOST_FAILURES = 10, LONG_ROUND_EVERY = 3, PROGRESS_SECONDS = 5 };
@@ -52,10 +52,10 @@ static bool do_runs(struct shift *shift, struct stint *stint, struct problem *pr
     for (uint64_t index = shift->run; index < end && index <= shift->goal.only_run && !soak->interrupted; index++) {
         struct run run;
         shift->run = index;
-        const double start = host_seconds();
+        const double start = swg_clock_seconds();
         if (!run_once(&run, stint, dice_for(soak->seed, DICE_OF_RUN, index), problem))
             return false;
-        const double seconds = host_seconds() - start;
+        const double seconds = swg_clock_seconds() - start;
         report_if_slow(shift, &run, seconds);
         if (shift->neighbour == NULL && run.status == SWG_OK)
             run.topics |= 1U << TOPIC_TWO_RUNTIMES;
@@ -104,7 +104,7 @@ static void *work(void *own) {
 
 static void say_progress(const struct shift *shift) {
     const struct soak *soak = shift->soak;
-    printf("%5.1f s  %s: %" PRIu64 " runs and %" PRIu64 " tasks so far\n", host_seconds() - soak->started,
+    printf("%5.1f s  %s: %" PRIu64 " runs and %" PRIu64 " tasks so far\n", swg_clock_seconds() - soak->started,
            shift->neighbour == NULL ? "two threads" : "one thread", soak->tally.finished.runs,
            soak->tally.finished.tasks);
 }

@@ -1,7 +1,7 @@
 #include "tests/support/plugin_files.h"
 
+#include "common/os/files.h"
 #include "procedures/recipe.h"
-#include "runtime/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 

@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "procedures/problem.h"
+#include "common/problem.h"
 
 /* A literal, which may hold NULs, as the arguments `bytes, size`. */
 #define BYTES(literal) (literal), sizeof(literal) - 1

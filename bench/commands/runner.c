@@ -1,0 +1,72 @@
+#include "bench/commands/runner.h"
+
+#include "bench/cli/interrupt.h"
+#include "bench/measure/contest.h"
+
+static void end_interrupted_output(void *context) {
+    const struct contest *contest = context;
+    contest_record_unfinished(contest);
+    recorder_end(contest->recorder);
+    fputs("swingle: interrupted\n", stderr);
+}
+
+/* One job serves all the values of --blocks, so that its reference is computed once. */
+static void run_case(struct contest *contest, size_t index) {
+    const struct plan *plan = contest->plan;
+    struct recorder *recorder = contest->recorder;
+    const size_t blocks_count = options_blocks_count(plan->options);
+    struct job *job = contest->job;
+    *job = (struct job){0};
+    contest->setback = (struct problem){0};
+    contest->saved = false;
+    for (size_t i = 0; i < blocks_count && recorder_is_heard(recorder); i++) {
+        contest->number = index * blocks_count + i + 1;
+        contest->blocks = options_blocks_at(plan->options, i);
+        if (!shard_has(&plan->shard, contest->number - 1))
+            continue;
+        recorder->progress.case_number = contest->number;
+        if (!job->spec)
+            contest->is_open =
+                job_open(job, &plan->sweep.cases[index], plan->runtime, plan->options->seed, &contest->setback);
+        contest_run(contest);
+    }
+    job_close(job);
+}
+
+/* Asking for a GPU by name tells why there is none, such as a driver that is too old. */
+static void announce_cpu_fallback(void) {
+    fputs("swingle: no GPU is available: using the CPU back end, with small default sizes and emulated times\n",
+          stderr);
+    const swg_runtime_config config = {.size = sizeof config, .backend = SWG_BACKEND_CUDA};
+    swg_runtime *runtime = NULL;
+    if (swg_runtime_create(&config, &runtime) != SWG_OK)
+        fprintf(stderr, "  %s\n", swg_last_error());
+    swg_runtime_destroy(runtime);
+}
+
+static enum exit_status run_sweep(const struct plan *plan, struct recorder *recorder) {
+    if (plan->options->backend == SWG_BACKEND_AUTO && plan->device.backend == SWG_BACKEND_CPU)
+        announce_cpu_fallback();
+    recorder_begin(recorder);
+    struct job job;
+    struct contest contest = {.plan = plan, .recorder = recorder, .job = &job};
+    interrupt_catch(end_interrupted_output, &contest);
+    for (size_t i = 0; i < plan->sweep.count; i++)
+        run_case(&contest, i);
+    interrupt_defer();
+    recorder_end(recorder);
+    interrupt_release();
+    return recorder->status;
+}
+
+enum exit_status runner_main(const struct options *options, const struct policies *policies, struct problem *problem) {
+    struct plan plan;
+    struct recorder recorder = {0};
+    enum exit_status status = EXIT_USAGE;
+    if (plan_make(&plan, options, policies, problem) && recorder_open(&recorder, &plan, problem))
+        status = run_sweep(&plan, &recorder);
+    else if (problem->status != SWG_ERROR_INVALID && problem->status != SWG_ERROR_UNAVAILABLE)
+        status = EXIT_FAILED;
+    plan_free(&plan);
+    return status;
+}

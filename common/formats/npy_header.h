@@ -1,0 +1,23 @@
+/* The header of a .npy file: a signature, a version, a length, and a Python dictionary. */
+#ifndef COMMON_FORMATS_NPY_HEADER_H
+#define COMMON_FORMATS_NPY_HEADER_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+#include "common/problem.h"
+
+struct npy_header {
+    uint64_t rows, columns; /* each at least 1; their product may overflow */
+    size_t value_bytes;     /* 4 or 8 */
+    bool swapped;           /* in the other byte order than this machine's */
+    bool fortran_order;
+};
+
+/* Refuses all but a two-dimensional array of float32 or float64. Leaves the source at the first value. */
+bool npy_header_read(FILE *source, const char *path, struct npy_header *header, struct problem *problem);
+
+/* For float32 in C order and this machine's byte order. */
+void npy_header_write(FILE *stream, size_t rows, size_t columns);
+
+#endif

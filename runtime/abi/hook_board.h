@@ -1,0 +1,84 @@
+/* What the command and a plug-in's hooks hand to each other: one struct in device memory. */
+#ifndef SWINGLE_RUNTIME_ABI_HOOK_BOARD_H
+#define SWINGLE_RUNTIME_ABI_HOOK_BOARD_H
+
+#include <stdint.h>
+
+#include "runtime/abi/abi.h"
+
+enum {
+    SWG_HOOK_PARAMS = 16,
+    SWG_HOOK_BUFFERS = 16,
+    SWG_HOOK_TOTALS = 32, /* of one procedure */
+    SWG_HOOK_FIELDS = 12,
+    SWG_HOOK_NAME_BYTES = 32,
+    SWG_HOOK_TEXT_BYTES = 200
+};
+
+enum swg_hook_stage { SWG_HOOK_DESCRIBE, SWG_HOOK_PREPARE, SWG_HOOK_START, SWG_HOOK_INSPECT, SWG_HOOK_CHECK };
+
+/* The type is an enum swg_cell_type. */
+struct swg_hook_number {
+    uint64_t bits;
+    uint32_t type;
+    uint32_t present;
+};
+
+struct swg_hook_field {
+    char name[SWG_HOOK_NAME_BYTES];
+    struct swg_hook_number value;
+};
+
+/* The start hook leaves a log of these, each followed by its bytes, padded to a multiple of 8. */
+enum swg_hook_order_kind { SWG_ORDER_ARGS, SWG_ORDER_TASK, SWG_ORDER_RANGE };
+struct swg_hook_order {
+    uint16_t kind;
+    uint16_t procedure;
+    uint32_t bytes;
+    uint64_t count; /* of a range */
+};
+static inline uint64_t swg_hook_order_bytes(uint64_t bytes) {
+    return sizeof(struct swg_hook_order) + (bytes + 7) / 8 * 8;
+}
+
+/* Zero before the first of inspect and check. */
+struct swg_hook_findings {
+    uint32_t checked;
+    uint32_t failed; /* the first failure wins */
+    uint32_t skipped;
+    uint32_t field_count; /* may pass SWG_HOOK_FIELDS */
+    char text[SWG_HOOK_TEXT_BYTES];
+    struct swg_hook_number got;
+    struct swg_hook_number expected;
+    struct swg_hook_number work;
+    struct swg_hook_field fields[SWG_HOOK_FIELDS];
+};
+
+struct swg_hook_board {
+    /* From the host: */
+    uint64_t seed;
+    uint64_t counts[SWG_HOOK_PARAMS];
+    double reals[SWG_HOOK_PARAMS];
+    void *buffers[SWG_HOOK_BUFFERS];
+    unsigned char *log;
+    uint64_t log_room;
+    uint64_t tasks[SWG_MAX_PROCEDURES];
+    uint64_t totals[SWG_MAX_PROCEDURES][SWG_HOOK_TOTALS];
+
+    /* From SWG_HOOK_DESCRIBE: */
+    uint64_t buffer_bytes[SWG_HOOK_BUFFERS];
+    uint32_t total_counts[SWG_MAX_PROCEDURES];
+
+    uint64_t log_bytes; /* that the start hook needed, even if they had no room */
+    struct swg_hook_findings findings;
+};
+
+/* The payload of one thread's task. */
+struct swg_hook_call {
+    struct swg_hook_board *board;
+    uint32_t stage;
+    uint32_t threads;
+    uint64_t thread;
+};
+
+#endif

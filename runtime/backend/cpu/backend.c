@@ -1,0 +1,225 @@
+/* The CPU back end: host memory stands for the device's, and a thread of its own emulates each run. */
+#include "runtime/backend/backend.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/os/clock.h"
+#include "runtime/backend/cpu/compiler.h"
+#include "runtime/backend/cpu/emulate.h"
+#include "runtime/backend/cpu/wave_loop.h"
+#include "runtime/backend/cpu/workspace.h"
+#include "runtime/backend/stop.h"
+#include "runtime/base/error.h"
+
+/* The emulated device: small, since idle lanes cost as much as busy ones, but with the shared memory of a large GPU. */
+enum {
+    MULTIPROCESSORS = 2,
+    MULTIPROCESSOR_THREADS = 2048,
+    MULTIPROCESSOR_SHARED_BYTES = 227 << 10,
+    L2_BYTES = 1 << 18
+};
+
+struct module {
+    void *library;
+    struct swg_emulated_waves waves;
+    struct swg_host_flags flags;
+    struct swg_emulation emulation;
+    pthread_t thread;
+    enum swg_emulation_end end;
+    double seconds;
+};
+
+static swg_status open_device(int index, void **device, struct swg_limits *limits) {
+    if (index != 0)
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "there is no device %d; the CPU back end has only device 0", index);
+    *device = NULL;
+    *limits = (struct swg_limits){.multiprocessor_threads = MULTIPROCESSOR_THREADS,
+                                  .default_workers = 2,
+                                  .most_wave_blocks = 2,
+                                  .queue_memory_share = 128};
+    return SWG_OK;
+}
+
+static void close_device(void *device) { (void)device; }
+
+static swg_status describe(void *device, swg_runtime_info *info) {
+    (void)device;
+    const uint64_t total = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    *info = (swg_runtime_info){.backend = SWG_BACKEND_CPU,
+                               .multiprocessors = MULTIPROCESSORS,
+                               .l2_bytes = L2_BYTES,
+                               .free_bytes = total / 2, /* the host needs the rest */
+                               .total_bytes = total,
+                               .name = "the CPU emulator"};
+    return SWG_OK;
+}
+
+static swg_status allocate(void *device, size_t bytes, void **memory) {
+    swg_runtime_info info;
+    SWG_TRY(describe(device, &info));
+    if (bytes > info.free_bytes || posix_memalign(memory, SWG_COUNTER_BYTES, bytes) != 0)
+        return swg_fail(SWG_ERROR_MEMORY, "out of memory while allocating %zu bytes", bytes);
+    return SWG_OK;
+}
+
+static void release(void *device, void *memory) {
+    (void)device;
+    free(memory);
+}
+
+static swg_status zero(void *device, void *memory, size_t bytes) {
+    (void)device;
+    memset(memory, 0, bytes);
+    return SWG_OK;
+}
+
+static swg_status copy(void *device, void *to, const void *from, size_t bytes) {
+    (void)device;
+    memcpy(to, from, bytes);
+    return SWG_OK;
+}
+
+/* Relaxed, as the kernel's stores are: the words carry no other data. */
+static swg_status peek(void *device, uint32_t *to, const uint32_t *from, size_t count) {
+    (void)device;
+    for (size_t i = 0; i < count; i++)
+        to[i] = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
+    return SWG_OK;
+}
+
+/* From the cache if possible, where a debugger can find the file later. */
+static swg_status open_library(const struct swg_binary *binary, void **library) {
+    *library = binary->path[0] != '\0' ? dlopen(binary->path, RTLD_NOW) : NULL;
+    if (*library != NULL)
+        return SWG_OK;
+    struct swg_workspace workspace;
+    SWG_TRY(swg_workspace_create(&workspace));
+    char path[PATH_MAX];
+    swg_status status = swg_workspace_write(&workspace, "program.so", binary->image, binary->bytes, path);
+    *library = status == SWG_OK ? dlopen(path, RTLD_NOW) : NULL;
+    if (status == SWG_OK && *library == NULL)
+        status = swg_fail(SWG_ERROR_UNAVAILABLE, "cannot load the compiled program: %s", dlerror());
+    swg_workspace_remove(&workspace);
+    return status;
+}
+
+static void unload(void *loaded) {
+    struct module *module = loaded;
+    dlclose(module->library);
+    free(module);
+}
+
+static bool find_entries(struct module *module) {
+    module->emulation.bind = (__typeof__(module->emulation.bind))dlsym(module->library, "swg_bind_emulator");
+    module->emulation.kernel = (swg_emulated_kernel)dlsym(module->library, "swg_kernel");
+    return module->emulation.bind != NULL && module->emulation.kernel != NULL &&
+           (module->waves.layout.driver == SWG_NO_WAVES || swg_find_wave_kernels(module->library, &module->waves));
+}
+
+static swg_status load(void *device, const struct swg_binary *binary, void **loaded, struct swg_host_flags **flags) {
+    (void)device;
+    struct module *module = calloc(1, sizeof *module);
+    if (module == NULL)
+        return swg_out_of_memory();
+    const swg_status status = open_library(binary, &module->library);
+    if (status != SWG_OK) {
+        free(module);
+        return status;
+    }
+    module->waves.layout = binary->layout.waves;
+    if (!find_entries(module)) {
+        unload(module);
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot find the kernels of the compiled program");
+    }
+    *loaded = module;
+    *flags = &module->flags;
+    return SWG_OK;
+}
+
+static swg_status resident_blocks(void *loaded, uint32_t block_threads, size_t shared_bytes, uint32_t *blocks) {
+    (void)loaded;
+    const uint32_t by_threads = MULTIPROCESSOR_THREADS / block_threads;
+    const uint32_t by_memory = (uint32_t)(MULTIPROCESSOR_SHARED_BYTES / shared_bytes);
+    *blocks = by_threads < by_memory ? by_threads : by_memory;
+    return SWG_OK;
+}
+
+static swg_status resident_wave_blocks(void *loaded, uint32_t procedure, uint32_t *blocks) {
+    const struct swg_wave_layout *waves = &((const struct module *)loaded)->waves.layout;
+    return resident_blocks(loaded, waves->block_threads[procedure], waves->shared_bytes[procedure], blocks);
+}
+
+static void *emulate(void *loaded) {
+    struct module *module = loaded;
+    /* A fiber that overflows its stack leaves no room there for the host's signal handler. */
+    char handler_stack[64 << 10];
+    stack_t previous;
+    (void)sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &previous);
+
+    const double start = swg_clock_seconds();
+    module->end = swg_emulate(&module->emulation);
+    if (module->waves.layout.driver != SWG_NO_WAVES && module->end == SWG_EMULATION_RETURNED)
+        module->end = swg_emulate_waves(&module->waves, module->emulation);
+    module->seconds = swg_clock_seconds() - start;
+    (void)sigaltstack(&previous, NULL);
+    return NULL;
+}
+
+static swg_status start(void *loaded, const struct swg_launch_request *request) {
+    struct module *module = loaded;
+    module->emulation.launch = *request->launch;
+    module->emulation.blocks = request->blocks;
+    module->emulation.block_threads = request->block_threads;
+    module->emulation.shared_bytes = request->shared_bytes;
+    module->emulation.seed = request->seed;
+    const int error = pthread_create(&module->thread, NULL, emulate, module);
+    return error == 0 ? SWG_OK : swg_fail(SWG_ERROR_MEMORY, "cannot start the emulator's thread: %s", strerror(error));
+}
+
+static swg_status poll_run(void *loaded, double *seconds) {
+    struct module *module = loaded;
+    if (pthread_tryjoin_np(module->thread, NULL) != 0)
+        return SWG_PENDING;
+    *seconds = module->seconds;
+    switch (module->end) {
+    case SWG_EMULATION_CUT_SHORT:
+        if ((__atomic_load_n(&module->flags.stop, __ATOMIC_RELAXED) & SWG_STOP_BY_CANCEL) != 0)
+            return swg_fail(SWG_ERROR_CANCELLED, "the run was cancelled, and a task that had not returned was dropped");
+        return swg_fail(SWG_ERROR_TIMEOUT,
+                        "the run timed out, and a task that had not returned was dropped; shorten it or raise "
+                        "timeout_seconds");
+    case SWG_EMULATION_DEADLOCK:
+        return swg_fail(SWG_ERROR_SCHEDULER, "deadlock with seed %llu: lanes wait in a sync that others never reach",
+                        (unsigned long long)module->emulation.seed);
+    case SWG_EMULATION_NO_MEMORY:
+        return swg_fail(SWG_ERROR_MEMORY, "out of memory for the emulator's fibers; lower blocks");
+    default:
+        return SWG_OK;
+    }
+}
+
+const struct swg_backend_ops swg_cpu_backend = {
+    .compiler = &swg_cpu_compiler,
+    .open = open_device,
+    .close = close_device,
+    .describe = describe,
+    .alloc = allocate,
+    .free = release,
+    .alloc_mapped = allocate,
+    .free_mapped = release,
+    .zero = zero,
+    .copy = copy,
+    .peek = peek,
+    .load = load,
+    .unload = unload,
+    .resident_blocks = resident_blocks,
+    .resident_wave_blocks = resident_wave_blocks,
+    .start = start,
+    .poll = poll_run,
+};

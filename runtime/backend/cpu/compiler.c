@@ -1,0 +1,145 @@
+/* Compiling a unit to a shared object with $CXX. */
+#include "runtime/backend/cpu/compiler.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/directive.h"
+#include "common/os/files.h"
+#include "runtime/backend/cpu/workspace.h"
+#include "runtime/base/error.h"
+#include "runtime/compile/compile_log.h"
+
+#ifdef SWG_SANITIZE
+#define SANITIZER "-fsanitize=" SWG_SANITIZE
+#else
+#define SANITIZER ""
+#endif
+
+/* Shared memory holds objects of many types, as it does in CUDA; hence no strict aliasing. Without stack
+ * probes, a large frame would step over its fiber's guard page into another's stack. */
+#define OPTIONS                                                                                                        \
+    "-x c++ -std=c++17 -O1 -g -shared -fPIC -fvisibility=hidden -fno-strict-aliasing -fno-exceptions "                 \
+    "-fstack-clash-protection -I. " SANITIZER
+
+/* A shell splits $CXX, which may hold options, as make would. It marks success with a file, because a host
+ * that ignores SIGCHLD, or reaps all its children, leaves no exit status. */
+#define SUCCESS_MARK ".succeeded"
+#define COMPILER(arguments) "${CXX:-c++} " arguments " && : >" SUCCESS_MARK
+
+/* Returns 0 or an errno. */
+static int spawn_in(const struct swg_workspace *workspace, const char *command, pid_t *child) {
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error != 0)
+        return error;
+    error = posix_spawn_file_actions_addchdir_np(&actions, workspace->folder);
+    if (error == 0)
+        error =
+            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (error == 0)
+        error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (error == 0)
+        error = posix_spawn(child, "/bin/sh", &actions, NULL, (char *[]){"sh", "-c", (char *)command, NULL}, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static swg_status read_output(const struct swg_workspace *workspace, const char *name, void **contents, size_t *bytes) {
+    char path[PATH_MAX];
+    if (!swg_path_format(path, "%s/%s", workspace->folder, name) || !swg_file_read(path, contents, bytes))
+        return swg_fail(swg_status_of(errno, SWG_ERROR_UNAVAILABLE), "cannot read the C++ compiler's output: %s",
+                        strerror(errno));
+    return SWG_OK;
+}
+
+/* Runs the command in the workspace and yields what it printed. *succeeded tells how it ended. */
+static swg_status run_in(const struct swg_workspace *workspace, const char *command, char **output, bool *succeeded) {
+    pid_t child = 0;
+    const int error = spawn_in(workspace, command, &child);
+    if (error != 0)
+        return swg_fail(swg_status_of(error, SWG_ERROR_UNAVAILABLE), "cannot start the C++ compiler: %s",
+                        strerror(error));
+
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    char mark[PATH_MAX];
+    *succeeded = swg_path_format(mark, "%s/" SUCCESS_MARK, workspace->folder) && access(mark, F_OK) == 0;
+    size_t bytes = 0;
+    return read_output(workspace, ".output", (void **)output, &bytes);
+}
+
+static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) {
+    (void)architecture;
+    struct swg_workspace workspace;
+    SWG_TRY(swg_workspace_create(&workspace));
+    char *version = NULL;
+    bool succeeded = false;
+    swg_status status = run_in(&workspace, COMPILER("--version"), &version, &succeeded);
+    swg_workspace_remove(&workspace);
+    if (status == SWG_OK && !succeeded)
+        status = swg_fail(SWG_ERROR_UNAVAILABLE, "the CPU back end needs a C++ compiler; install g++ or set CXX\n%s",
+                          version);
+    if (status == SWG_OK)
+        (void)snprintf(identity, SWG_IDENTITY_BYTES, OPTIONS " %s %s", getenv("CXX") ? getenv("CXX") : "", version);
+    free(version);
+    return status;
+}
+
+static bool starts_a_word(const char *text, const char *start) {
+    for (const char *at = strstr(text, start); at != NULL; at = strstr(at + 1, start))
+        if (at == text || strchr(SWG_NAME_CHARACTERS, at[-1]) == NULL)
+            return true;
+    return false;
+}
+
+static bool mentions_gpu_code(const char *log) {
+    static const char *const starts[] = {
+        "cub/",    "asm",       "Assembler messages", "threadIdx",     "blockIdx", "blockDim",
+        "gridDim", "atomicAdd", "atomicCAS",          "atomicExch",    "atomicM",  "__shared__",
+        "__sync",  "__shfl",    "__ballot",           "__threadfence", "__ldg",    "__popc"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (starts_a_word(log, starts[i]))
+            return true;
+    return false;
+}
+
+static swg_status explain(const char *log) {
+    SWG_TRY(swg_fail_if_brief(log));
+    const bool gpu_only = mentions_gpu_code(log);
+    return swg_fail(SWG_ERROR_COMPILE, "the program does not compile for the CPU back end%s:\n%s",
+                    gpu_only ? " (a procedure that uses CUB, PTX or CUDA's built-ins runs on a GPU only)" : "", log);
+}
+
+static swg_status compile_in(const struct swg_workspace *workspace, const struct swg_unit *unit,
+                             struct swg_binary *binary) {
+    char path[PATH_MAX];
+    SWG_TRY(swg_workspace_write(workspace, SWG_UNIT_NAME, unit->text, strlen(unit->text), path));
+    for (const swg_source *file = unit->files; file < unit->files + unit->file_count; file++)
+        SWG_TRY(swg_workspace_write(workspace, file->name, file->text, strlen(file->text), path));
+
+    char *log = NULL;
+    bool succeeded = false;
+    swg_status status = run_in(workspace, COMPILER(OPTIONS " " SWG_UNIT_NAME " -o .image"), &log, &succeeded);
+    if (log != NULL)
+        status = succeeded ? read_output(workspace, ".image", &binary->image, &binary->bytes) : explain(log);
+    free(log);
+    return status;
+}
+
+static swg_status compile(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
+    (void)architecture;
+    struct swg_workspace workspace;
+    SWG_TRY(swg_workspace_create(&workspace));
+    const swg_status status = compile_in(&workspace, unit, binary);
+    swg_workspace_remove(&workspace);
+    return status;
+}
+
+const struct swg_compiler swg_cpu_compiler = {identify, compile};

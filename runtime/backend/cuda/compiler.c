@@ -1,0 +1,176 @@
+/* Compiling a unit to a cubin with NVRTC. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/backend/cuda/device.h"
+#include "runtime/backend/cuda/linker.h"
+#include "runtime/backend/cuda/toolkit.h"
+#include "runtime/backend/cuda/zeroing_hazard.h"
+#include "runtime/base/error.h"
+#include "runtime/compile/compile_log.h"
+#include "runtime/compile/elf_image.h"
+
+/* Procedures share plain C headers with their host code, whose functions carry no __device__. */
+static const char *const fixed_options[] = {"--std=c++17", "--device-as-default-execution-space", "--ptxas-options=-v",
+                                            "--generate-line-info"};
+enum { FIXED_OPTIONS = sizeof fixed_options / sizeof *fixed_options };
+
+static swg_status identify(int architecture, char identity[SWG_IDENTITY_BYTES]) {
+    struct swg_toolkit toolkit;
+    SWG_TRY(swg_toolkit_find(&toolkit));
+    int length = snprintf(identity, SWG_IDENTITY_BYTES, "nvrtc %d %lld cub %ld sm_%d mend %d", toolkit.version,
+                          toolkit.library_bytes, toolkit.cub_version, architecture, SWG_ZEROING_HAZARD_REVISION);
+    for (size_t i = 0; i < FIXED_OPTIONS; i++)
+        length += snprintf(identity + length, SWG_IDENTITY_BYTES - (size_t)length, " %s", fixed_options[i]);
+    return SWG_OK;
+}
+
+/* For a failure that is not the program's fault. */
+static swg_status check(const struct swg_toolkit *toolkit, nvrtcResult result) {
+    if (result == NVRTC_SUCCESS)
+        return SWG_OK;
+    return swg_fail(result == NVRTC_ERROR_OUT_OF_MEMORY ? SWG_ERROR_MEMORY : SWG_ERROR_UNAVAILABLE, "NVRTC failed: %s",
+                    toolkit->nvrtcGetErrorString(result));
+}
+
+static nvrtcResult create(const struct swg_toolkit *toolkit, const struct swg_unit *unit, nvrtcProgram *program) {
+    const size_t count = unit->file_count + 1;
+    const char **names = calloc(2 * count, sizeof *names);
+    if (names == NULL)
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    const char **texts = names + count;
+    for (size_t i = 0; i < unit->file_count; i++) {
+        names[i] = unit->files[i].name;
+        texts[i] = unit->files[i].text;
+    }
+    names[count - 1] = "stdint.h";
+    texts[count - 1] = swg_unit_find(unit, "runtime/device/target/nvrtc_stdint.h");
+    const nvrtcResult result =
+        toolkit->nvrtcCreateProgram(program, unit->text, SWG_UNIT_NAME, (int)count, texts, names);
+    free(names);
+    return result;
+}
+
+static nvrtcResult run_nvrtc(const struct swg_toolkit *toolkit, nvrtcProgram program, int architecture,
+                             uint32_t launch_warps) {
+    char target[32];
+    char include[PATH_MAX + 8];
+    char cccl[PATH_MAX + 8];
+    (void)snprintf(target, sizeof target, "-arch=sm_%d", architecture);
+    (void)snprintf(include, sizeof include, "-I%s", toolkit->include);
+    (void)snprintf(cccl, sizeof cccl, "-I%s/cccl", toolkit->include);
+
+    const char *options[FIXED_OPTIONS + 6];
+    memcpy(options, fixed_options, sizeof fixed_options);
+    int count = FIXED_OPTIONS;
+    options[count++] = target;
+    char warps[48];
+    (void)snprintf(warps, sizeof warps, "-DSWG_DEVICE_LAUNCH_WARPS=%u", launch_warps);
+    if (launch_warps != 0) {
+        options[count++] = "--relocatable-device-code=true";
+        options[count++] = warps;
+    }
+    if (toolkit->version >= 12090)
+        options[count++] = "--no-cache"; /* a hit in the driver's own cache would skip the assembler's report */
+    if (toolkit->include[0] != '\0') {
+        options[count++] = cccl;
+        options[count++] = include;
+    }
+    return toolkit->nvrtcCompileProgram(program, count, options);
+}
+
+/* Adds up the numbers that stand before `words` in the assembler's report. */
+static uint32_t sum_before(const char *log, const char *words) {
+    uint32_t sum = 0;
+    for (const char *found = strstr(log, words); found != NULL; found = strstr(found + 1, words)) {
+        const char *digits = found;
+        while (digits > log && digits[-1] >= '0' && digits[-1] <= '9')
+            digits--;
+        sum += (uint32_t)strtoul(digits, NULL, 10);
+    }
+    return sum;
+}
+
+static swg_status explain(const struct swg_toolkit *toolkit, nvrtcResult result, const char *log) {
+    SWG_TRY(swg_fail_if_brief(log));
+    const bool lacks_cub = toolkit->include[0] == '\0' && strstr(log, "cub/") != NULL;
+    return swg_fail(SWG_ERROR_COMPILE, "the program does not compile (%s):\n%s",
+                    lacks_cub ? "CUB was not found; set CUDA_HOME" : toolkit->nvrtcGetErrorString(result), log);
+}
+
+static uint32_t most_registers(const char *log) {
+    static const char words[] = ": Used ";
+    uint32_t most = 0;
+    for (const char *found = strstr(log, words); found != NULL; found = strstr(found + 1, words)) {
+        const uint32_t registers = (uint32_t)strtoul(found + strlen(words), NULL, 10);
+        most = registers > most ? registers : most;
+    }
+    return most;
+}
+
+static swg_status read_log(const struct swg_toolkit *toolkit, nvrtcProgram program, nvrtcResult result,
+                           struct swg_binary *binary) {
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY)
+        return check(toolkit, result);
+    size_t bytes = 0;
+    SWG_TRY(check(toolkit, toolkit->nvrtcGetProgramLogSize(program, &bytes)));
+    char *log = calloc(bytes + 1, 1);
+    if (log == NULL)
+        return swg_out_of_memory();
+    swg_status status = check(toolkit, toolkit->nvrtcGetProgramLog(program, log));
+    if (status == SWG_OK && result != NVRTC_SUCCESS) {
+        status = explain(toolkit, result, log);
+    } else {
+        binary->registers = most_registers(log);
+        binary->spill_bytes = sum_before(log, " bytes spill stores");
+    }
+    free(log);
+    return status;
+}
+
+static swg_status read_cubin(const struct swg_toolkit *toolkit, nvrtcProgram program, struct swg_binary *binary) {
+    SWG_TRY(check(toolkit, toolkit->nvrtcGetCUBINSize(program, &binary->bytes)));
+    if (binary->bytes == 0)
+        return swg_fail(SWG_ERROR_COMPILE, "NVRTC produced no cubin");
+    binary->image = malloc(binary->bytes);
+    if (binary->image == NULL)
+        return swg_out_of_memory();
+    return check(toolkit, toolkit->nvrtcGetCUBIN(program, binary->image));
+}
+
+/* `launch_warps` is 0 unless the program launches from the device. */
+static swg_status compile_with(const struct swg_unit *unit, int architecture, uint32_t launch_warps,
+                               struct swg_binary *binary) {
+    struct swg_toolkit toolkit;
+    SWG_TRY(swg_toolkit_find(&toolkit));
+    nvrtcProgram program = NULL;
+    SWG_TRY(check(&toolkit, create(&toolkit, unit, &program)));
+    swg_status status = read_log(&toolkit, program, run_nvrtc(&toolkit, program, architecture, launch_warps), binary);
+    if (status == SWG_OK)
+        status = read_cubin(&toolkit, program, binary);
+    toolkit.nvrtcDestroyProgram(&program);
+    return status;
+}
+
+static swg_status compile_and_link(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
+    if (unit->wave_driver != SWG_WAVES_BY_DEVICE)
+        return compile_with(unit, architecture, 0, binary);
+    enum { MOST_WARPS = 32, FEWEST_WARPS = 8 }; /* see MOST_CREWS in device/wave_kernel.cuh */
+    for (uint32_t warps = MOST_WARPS;; warps /= 2) {
+        SWG_TRY(compile_with(unit, architecture, warps, binary));
+        if (binary->spill_bytes == 0 || warps == FEWEST_WARPS)
+            return swg_link_device_runtime(architecture, binary);
+        free(binary->image);
+        binary->image = NULL;
+    }
+}
+
+static swg_status compile(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
+    SWG_TRY(compile_and_link(unit, architecture, binary));
+    if (architecture == SWG_ZEROING_HAZARD_ARCHITECTURE)
+        swg_elf_visit_code(binary->image, binary->bytes, swg_mend_zeroing_hazards);
+    return SWG_OK;
+}
+
+const struct swg_compiler swg_cuda_compiler = {identify, compile};

@@ -1,0 +1,204 @@
+/* The CUDA back end: opening a device, and memory on it. */
+#include "runtime/backend/cuda/device.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/backend/cuda/toolkit.h"
+#include "runtime/base/error.h"
+
+enum { OLDEST_ARCHITECTURE = 75 };
+
+static swg_status to_status(cudaError_t error, const char *doing) {
+    if (error == cudaSuccess)
+        return SWG_OK;
+    /* Reading an error clears it, unless it has poisoned the context: then the next call fails again. */
+    (void)cudaGetLastError();
+    if (error == cudaErrorMemoryAllocation)
+        return swg_fail(SWG_ERROR_MEMORY, "out of device memory while %s", doing);
+    const cudaError_t next = cudaStreamQuery(cudaStreamPerThread);
+    if (next == error && error != cudaErrorNotReady)
+        return swg_fail(SWG_ERROR_FATAL, "%s, while %s; CUDA cannot be used again in this process",
+                        cudaGetErrorString(error), doing);
+    return swg_fail(SWG_ERROR_DEVICE, "CUDA failed while %s: %s", doing, cudaGetErrorString(error));
+}
+
+swg_status swg_cuda_enter(const struct swg_cuda_device *device) {
+    return to_status((cudaError_t)device->push_context(device->context), "selecting the device");
+}
+
+swg_status swg_cuda_leave(const struct swg_cuda_device *device, cudaError_t error, const char *doing) {
+    const swg_status status = to_status(error, doing);
+    CUcontext ours = NULL;
+    (void)device->pop_context(&ours);
+    return status;
+}
+
+int swg_device_count(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+/* Through the runtime, so that the library links, and runs on the CPU, where there is no driver. */
+static cudaError_t find_in_driver(const char *name, void *function) {
+    return cudaGetDriverEntryPointByVersion(name, (void **)function, 12000, cudaEnableDefault, NULL);
+}
+
+static cudaError_t retain_context(struct swg_cuda_device *device) {
+    CUresult (*get_device)(CUdevice *, int) = NULL;
+    CUresult (*retain)(CUcontext *, CUdevice) = NULL;
+    SWG_CUDA_TRY(find_in_driver("cuDeviceGet", &get_device));
+    SWG_CUDA_TRY(find_in_driver("cuDevicePrimaryCtxRetain", &retain));
+    SWG_CUDA_TRY(find_in_driver("cuDevicePrimaryCtxRelease", &device->release_context));
+    SWG_CUDA_TRY(find_in_driver("cuCtxPushCurrent", &device->push_context));
+    SWG_CUDA_TRY(find_in_driver("cuCtxPopCurrent", &device->pop_context));
+    /* The two APIs number their errors alike. */
+    SWG_CUDA_TRY((cudaError_t)get_device(&device->handle, device->index));
+    return (cudaError_t)retain(&device->context, device->handle);
+}
+
+static swg_status find_device(struct swg_cuda_device *device) {
+    int count = 0;
+    cudaError_t error = cudaGetDeviceCount(&count);
+    if (error != cudaSuccess) {
+        swg_toolkit_explain_no_device(error);
+        return SWG_ERROR_UNAVAILABLE;
+    }
+    if (device->index < 0 || device->index >= count)
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "there is no device %d; choose from 0 to %d", device->index, count - 1);
+    const struct cudaDeviceProp *properties = &device->properties;
+    error = cudaGetDeviceProperties(&device->properties, device->index);
+    if (error == cudaSuccess &&
+        (properties->major * 10 + properties->minor < OLDEST_ARCHITECTURE || !properties->cooperativeLaunch))
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "%s is too old: Swingle needs sm_%d or later, with cooperative launch",
+                        properties->name, OLDEST_ARCHITECTURE);
+    if (error == cudaSuccess)
+        error = cudaDriverGetVersion(&device->driver_version);
+    if (error == cudaSuccess)
+        error = retain_context(device);
+    if (error != cudaSuccess)
+        return swg_fail(SWG_ERROR_UNAVAILABLE, "cannot open device %d: %s", device->index, cudaGetErrorString(error));
+    return SWG_OK;
+}
+
+static void close_device(void *opened) {
+    struct swg_cuda_device *device = opened;
+    if (device->stream != NULL) {
+        const bool entered = swg_cuda_enter(device) == SWG_OK;
+        (void)cudaStreamDestroy(device->stream);
+        if (entered)
+            (void)swg_cuda_leave(device, cudaSuccess, NULL);
+    }
+    if (device->context != NULL)
+        (void)device->release_context(device->handle);
+    free(device);
+}
+
+static swg_status open_device(int index, void **opened, struct swg_limits *limits) {
+    struct swg_cuda_device *device = calloc(1, sizeof *device);
+    if (device == NULL)
+        return swg_out_of_memory();
+    device->index = index;
+    swg_status status = find_device(device);
+    if (status == SWG_OK)
+        status = swg_cuda_enter(device);
+    if (status == SWG_OK)
+        status = swg_cuda_leave(device, cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking),
+                                "creating a stream");
+    if (status != SWG_OK) {
+        close_device(device);
+        return status;
+    }
+    /* Eight warps to a scheduler hide the latency of shared memory; more would only shrink the deques. */
+    *limits = (struct swg_limits){.multiprocessor_threads = (uint32_t)device->properties.maxThreadsPerMultiProcessor,
+                                  .default_workers = 32,
+                                  .most_wave_blocks = 128,
+                                  .queue_memory_share = 12};
+    *opened = device;
+    return SWG_OK;
+}
+
+static swg_status describe(void *opened, swg_runtime_info *info) {
+    const struct swg_cuda_device *device = opened;
+    const struct cudaDeviceProp *properties = &device->properties;
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    SWG_TRY(swg_cuda_enter(device));
+    SWG_TRY(swg_cuda_leave(device, cudaMemGetInfo(&free_bytes, &total_bytes), "asking for the free memory"));
+    *info = (swg_runtime_info){.backend = SWG_BACKEND_CUDA,
+                               .device = device->index,
+                               .architecture = properties->major * 10 + properties->minor,
+                               .multiprocessors = properties->multiProcessorCount,
+                               .driver_version = device->driver_version,
+                               .l2_bytes = (uint64_t)properties->l2CacheSize,
+                               .free_bytes = free_bytes,
+                               .total_bytes = total_bytes};
+    (void)snprintf(info->name, sizeof info->name, "%s", properties->name);
+    return SWG_OK;
+}
+
+static swg_status allocate(void *device, size_t bytes, void **memory) {
+    char doing[64];
+    (void)snprintf(doing, sizeof doing, "allocating %zu bytes", bytes);
+    SWG_TRY(swg_cuda_enter(device));
+    return swg_cuda_leave(device, cudaMalloc(memory, bytes), doing);
+}
+
+static void release(void *device, void *memory) {
+    const bool entered = swg_cuda_enter(device) == SWG_OK;
+    (void)cudaFree(memory);
+    if (entered)
+        (void)swg_cuda_leave(device, cudaSuccess, NULL);
+}
+
+static swg_status allocate_mapped(void *device, size_t bytes, void **memory) {
+    SWG_TRY(swg_cuda_enter(device));
+    return swg_cuda_leave(device, cudaHostAlloc(memory, bytes, cudaHostAllocMapped), "allocating mapped memory");
+}
+
+static void release_mapped(void *device, void *memory) {
+    const bool entered = swg_cuda_enter(device) == SWG_OK;
+    (void)cudaFreeHost(memory);
+    if (entered)
+        (void)swg_cuda_leave(device, cudaSuccess, NULL);
+}
+
+static swg_status finish(const struct swg_cuda_device *device, cudaError_t started, const char *doing) {
+    return swg_cuda_leave(device, started == cudaSuccess ? cudaStreamSynchronize(device->stream) : started, doing);
+}
+
+static swg_status zero(void *opened, void *memory, size_t bytes) {
+    const struct swg_cuda_device *device = opened;
+    SWG_TRY(swg_cuda_enter(device));
+    return finish(device, cudaMemsetAsync(memory, 0, bytes, device->stream), "zeroing memory");
+}
+
+static swg_status copy(void *opened, void *to, const void *from, size_t bytes) {
+    const struct swg_cuda_device *device = opened;
+    SWG_TRY(swg_cuda_enter(device));
+    return finish(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, device->stream), "copying memory");
+}
+
+static swg_status peek(void *device, uint32_t *to, const uint32_t *from, size_t count) {
+    return copy(device, to, from, count * sizeof *to);
+}
+
+const struct swg_backend_ops swg_cuda_backend = {
+    .compiler = &swg_cuda_compiler,
+    .open = open_device,
+    .close = close_device,
+    .describe = describe,
+    .alloc = allocate,
+    .free = release,
+    .alloc_mapped = allocate_mapped,
+    .free_mapped = release_mapped,
+    .zero = zero,
+    .copy = copy,
+    .peek = peek,
+    .load = swg_cuda_load,
+    .unload = swg_cuda_unload,
+    .resident_blocks = swg_cuda_resident_blocks,
+    .resident_wave_blocks = swg_cuda_resident_wave_blocks,
+    .start = swg_cuda_start,
+    .poll = swg_cuda_poll,
+};

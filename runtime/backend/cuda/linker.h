@@ -1,0 +1,10 @@
+/* Linking a program that launches kernels from the device. nvJitLink and libcudadevrt.a are found at run time. */
+#ifndef SWINGLE_RUNTIME_BACKEND_CUDA_LINKER_H
+#define SWINGLE_RUNTIME_BACKEND_CUDA_LINKER_H
+
+#include "runtime/compile/binary.h"
+
+/* Replaces the binary's relocatable image with a linked one. */
+swg_status swg_link_device_runtime(int architecture, struct swg_binary *binary);
+
+#endif

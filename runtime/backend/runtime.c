@@ -1,0 +1,100 @@
+/* A runtime: one device of one back end, and memory on it. */
+#include "runtime/backend/runtime.h"
+
+#include <stdlib.h>
+
+#include "runtime/base/error.h"
+#include "runtime/base/sized.h"
+
+const char *swg_version(void) { return "0.1.0"; }
+
+swg_status swg_runtime_create(const swg_runtime_config *config, swg_runtime **runtime) {
+    SWG_REQUIRE(runtime);
+    *runtime = NULL;
+    swg_runtime_config settings;
+    SWG_TRY(swg_sized_read(&settings, sizeof settings, config));
+    if (settings.backend == SWG_BACKEND_AUTO)
+        settings.backend = swg_device_count() > 0 ? SWG_BACKEND_CUDA : SWG_BACKEND_CPU;
+    if (settings.backend != SWG_BACKEND_CUDA && settings.backend != SWG_BACKEND_CPU)
+        return swg_fail(SWG_ERROR_INVALID, "there is no back end %d", (int)settings.backend);
+
+    swg_runtime *created = calloc(1, sizeof *created);
+    if (created == NULL)
+        return swg_out_of_memory();
+    created->backend = settings.backend == SWG_BACKEND_CUDA ? &swg_cuda_backend : &swg_cpu_backend;
+    swg_status status = created->backend->open(settings.device, &created->device, &created->limits);
+    if (status != SWG_OK) {
+        free(created);
+        return status;
+    }
+    status = created->backend->describe(created->device, &created->info);
+    if (status == SWG_OK)
+        *runtime = created;
+    else
+        swg_runtime_destroy(created);
+    return status;
+}
+
+void swg_runtime_destroy(swg_runtime *runtime) {
+    if (runtime != NULL && !runtime->kernel_abandoned)
+        runtime->backend->close(runtime->device);
+    free(runtime);
+}
+
+swg_status swg_runtime_free_bytes(swg_runtime *runtime, uint64_t *bytes) {
+    SWG_TRY(runtime->backend->describe(runtime->device, &runtime->info));
+    *bytes = runtime->info.free_bytes;
+    return SWG_OK;
+}
+
+swg_status swg_runtime_get_info(swg_runtime *runtime, swg_runtime_info *info) {
+    SWG_REQUIRE(runtime);
+    SWG_REQUIRE(info);
+    SWG_TRY(runtime->backend->describe(runtime->device, &runtime->info));
+    return swg_sized_write(info, &runtime->info, sizeof runtime->info);
+}
+
+swg_status swg_runtime_alloc(swg_runtime *runtime, size_t bytes, void **device_memory) {
+    SWG_REQUIRE(runtime);
+    SWG_REQUIRE(device_memory);
+    *device_memory = NULL;
+    if (bytes == 0)
+        return SWG_OK;
+    SWG_TRY(runtime->backend->alloc(runtime->device, bytes, device_memory));
+    const swg_status status = runtime->backend->zero(runtime->device, *device_memory, bytes);
+    if (status != SWG_OK) {
+        swg_runtime_free(runtime, *device_memory);
+        *device_memory = NULL;
+    }
+    return status;
+}
+
+void swg_runtime_free(swg_runtime *runtime, void *device_memory) {
+    if (runtime != NULL && device_memory != NULL && !runtime->kernel_abandoned)
+        runtime->backend->free(runtime->device, device_memory);
+}
+
+swg_status swg_runtime_zero(swg_runtime *runtime, void *device_memory, size_t bytes) {
+    SWG_REQUIRE(runtime);
+    if (bytes == 0)
+        return SWG_OK;
+    SWG_REQUIRE(device_memory);
+    return runtime->backend->zero(runtime->device, device_memory, bytes);
+}
+
+static swg_status copy(swg_runtime *runtime, void *destination, const void *source, size_t bytes) {
+    SWG_REQUIRE(runtime);
+    if (bytes == 0)
+        return SWG_OK;
+    SWG_REQUIRE(destination);
+    SWG_REQUIRE(source);
+    return runtime->backend->copy(runtime->device, destination, source, bytes);
+}
+
+swg_status swg_runtime_upload(swg_runtime *runtime, void *device_memory, const void *host_memory, size_t bytes) {
+    return copy(runtime, device_memory, host_memory, bytes);
+}
+
+swg_status swg_runtime_download(swg_runtime *runtime, void *host_memory, const void *device_memory, size_t bytes) {
+    return copy(runtime, host_memory, device_memory, bytes);
+}

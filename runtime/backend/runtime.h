@@ -1,0 +1,16 @@
+#ifndef SWINGLE_RUNTIME_BACKEND_RUNTIME_H
+#define SWINGLE_RUNTIME_BACKEND_RUNTIME_H
+
+#include "runtime/backend/backend.h"
+
+struct swg_runtime {
+    const struct swg_backend_ops *backend;
+    void *device;
+    struct swg_limits limits;
+    swg_runtime_info info; /* free_bytes aside, it does not change */
+    bool kernel_abandoned; /* freeing device memory would wait for that kernel, so it is left to the process's end */
+};
+
+swg_status swg_runtime_free_bytes(swg_runtime *runtime, uint64_t *bytes);
+
+#endif

@@ -1,0 +1,48 @@
+// The grid baseline: no scheduler, just an ordinary kernel whose teams stride over the initial tasks.
+#pragma once
+
+#include "runtime/device/core/report.cuh"
+#include "runtime/device/worker/dependencies.cuh"
+
+namespace swg {
+
+// A plug-in's hooks are its first procedure. The others are listed only so that they compile.
+#ifndef SWG_HOOKS
+static_assert(Procedures::size == 1, SWG_BRIEFLY "the grid baseline runs programs of one procedure");
+#endif
+
+template <class P>
+SWG_DEVICE void run_grid(const swg_launch &launch) {
+    constexpr u32 BLOCK_TEAMS = BLOCK_THREADS / P::width;
+    const TaskContext context{launch, nullptr, is_wide<P> ? 0 : warp_index()};
+    const swg_seeds_storage &seeds = launch.queues[0].seeds;
+    ThisProgram::Totals totals;
+    u32 tasks = 0;
+    SWG_NO_UNROLL
+    for (u32 i = block_index() * BLOCK_TEAMS + thread_index() / P::width; i < seeds.count;
+         i += block_count() * BLOCK_TEAMS) {
+        run_task<P>(context, totals, load_payload<P>(static_cast<const Quad *>(seeds.payloads) + u64{i} * quads_of<P>));
+        tasks++;
+        if constexpr (bytes_of<typename P::Scratch> != 0)
+            sync_team<P::width>(context);
+    }
+
+    WorkerMemory counters{};
+    counters.tasks_run[0] =
+        merge_warp({thread_index() % P::width == 0 ? tasks : 0, SWG_CELL_SUM, SWG_CELL_UNSIGNED}).bits;
+    write_report(launch, &counters, totals);
+}
+
+SWG_DEVICE void run_kernel(const swg_launch &launch) {
+    Procedures::for_each([&](auto tag) {
+        using P = typename decltype(tag)::Type;
+        if constexpr (queue_of<P> == 0)
+            run_grid<P>(launch);
+    });
+}
+
+constexpr swg_layout describe_kernel() { return describe_program(); }
+
+} // namespace swg
+
+#include "runtime/device/core/entry.cuh"

@@ -1,0 +1,70 @@
+// How a task is run, under a policy or a baseline. What it spawns is up to worker_task.cuh or wave_task.cuh.
+#pragma once
+
+#include "runtime/device/core/watchdog.cuh"
+
+namespace swg {
+
+struct TaskContext {
+    const swg_launch &launch;
+    WorkerMemory *spawns_to; // null in the baselines
+    u32 first_warp;          // of the team, in the block
+    void *next = nullptr;    // a NextTask, where the procedure keeps one
+};
+
+// Barrier ids are constants: with one known only at run time, a block would claim all 16. Teams that run at the same
+// time share no warp and have two or more each, so half the index of their first warp tells them apart.
+template <u32 Width, u32 Id = 0>
+SWG_DEVICE void sync_wide_team(u32 first_warp) {
+    if constexpr (Id < (BLOCK_THREADS - Width) / WARP_LANES / 2) {
+        if (first_warp / 2 != Id)
+            return sync_wide_team<Width, Id + 1>(first_warp);
+    }
+    sync_barrier<Id, Width>();
+}
+
+template <u32 Width>
+SWG_DEVICE void sync_team(const TaskContext &context) {
+    if constexpr (Width > WARP_LANES)
+        sync_wide_team<Width>(context.first_warp);
+    else if constexpr (Width > 1)
+        sync_warp(team_lanes<Width>());
+}
+
+template <class P>
+SWG_DEVICE void Task<P>::complete(const typename P::Result &result) {
+    static_assert(bytes_of<typename P::Result> != 0, SWG_BRIEFLY "a procedure that completes declares a Result");
+    if constexpr (SERVICE)
+        spawn<Completion<P>>(result);
+}
+
+template <class P>
+SWG_DEVICE void Task<P>::sync() {
+    sync_team<P::width>(context);
+}
+
+template <class P>
+SWG_DEVICE void Task<P>::fail(i32 code) {
+    Watchdog{context.launch}.fail(SWG_FAILURE_TASK, queue_of<P>, code);
+}
+
+// Every lane of the team calls.
+template <class P>
+SWG_DEVICE void run_task_in(void *scratch_memory, const TaskContext &context, ThisProgram::Totals &totals,
+                            const typename P::Payload &payload) {
+    constexpr u32 args_offset = args_before(queue_of<P>);
+    const auto &args = *reinterpret_cast<const typename P::Args *>(context.launch.args + args_offset);
+    auto &scratch = *static_cast<typename P::Scratch *>(scratch_memory);
+
+    const u32 rank = is_wide<P> ? thread_index() - context.first_warp * WARP_LANES : lane_index() % P::width;
+    if constexpr (total_count_of<P> != 0) {
+        Task<P> task{rank, args, scratch, static_cast<ThisProgram::TotalsOf<P> &>(totals).totals, context};
+        P::run(task, payload);
+    } else {
+        typename P::Totals none;
+        Task<P> task{rank, args, scratch, none, context};
+        P::run(task, payload);
+    }
+}
+
+} // namespace swg

@@ -1,0 +1,64 @@
+// How a run is stopped: by its end, a failure, the deadline or the host. Every wait that could be long asks expired().
+//
+// The flags are relaxed. They carry no data to other workers, and the host reads the outcome after the kernel.
+#pragma once
+
+#include "runtime/device/core/shared_memory.cuh"
+
+namespace swg {
+
+// Each call is one lane's.
+struct Watchdog {
+    const swg_launch &launch;
+
+    // Once per block, before the block's first barrier.
+    SWG_DEVICE void start() const { block_memory().started_ns = wall_nanoseconds(); }
+
+    SWG_DEVICE bool stopped() const { return load_relaxed(flag(block_index() % SWG_STOP_FLAGS)) != 0; }
+
+    // The first to see the deadline pass tells only its own flag; the others have clocks too.
+    SWG_DEVICE bool expired() const {
+        if (stopped())
+            return true;
+        if (elapsed_ns() < launch.timeout_ns)
+            return false;
+        compare_exchange(&launch.control->outcome.failure, SWG_FAILURE_NONE, SWG_FAILURE_STOPPED);
+        store_relaxed(flag(block_index() % SWG_STOP_FLAGS), 1);
+        return true;
+    }
+
+    // Unlike a stop, this cuts nothing short: a worker leaves between two turns, or from a meeting.
+    SWG_DEVICE bool slice_is_over() const { return launch.slice_ns != 0 && elapsed_ns() >= launch.slice_ns; }
+
+    // For rare use, since each read crosses the bus.
+    SWG_DEVICE void relay_host() const {
+        if (load_from_host(&launch.host_flags->stop) != 0)
+            fail(SWG_FAILURE_STOPPED, 0, 0);
+    }
+
+    SWG_DEVICE void finish() const {
+        launch.control->outcome.finished = 1;
+        stop_all();
+    }
+
+    SWG_DEVICE void fail(swg_failure failure, u32 queue, i32 detail) const {
+        swg_outcome &outcome = launch.control->outcome;
+        if (compare_exchange(&outcome.failure, SWG_FAILURE_NONE, failure) != SWG_FAILURE_NONE)
+            return;
+        outcome.queue = queue;
+        outcome.detail = detail;
+        stop_all();
+    }
+
+private:
+    static SWG_DEVICE u64 elapsed_ns() { return wall_nanoseconds() - block_memory().started_ns; }
+    SWG_DEVICE u32 *flag(u32 index) const { return &launch.control->stop[index].value; }
+
+    SWG_DEVICE void stop_all() const {
+        SWG_NO_UNROLL
+        for (u32 i = 0; i < SWG_STOP_FLAGS; i++)
+            store_relaxed(flag(i), 1);
+    }
+};
+
+} // namespace swg

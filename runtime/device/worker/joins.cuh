@@ -1,0 +1,44 @@
+// Fork and join: what a forking or fulfilling task does, and what its worker then does with a fulfilment.
+#pragma once
+
+#include "runtime/device/core/join_record.cuh"
+#include "runtime/device/worker/worker_task.cuh"
+
+namespace swg {
+
+template <class P>
+template <class Q>
+SWG_DEVICE Join<Q> Task<P>::fork(const typename Q::Payload &continuation, u32 promises) {
+    if (promises == 0)
+        spawn<Q>(continuation);
+    if (promises == 0 || !may_spawn<P>(context))
+        return {};
+    return open_join<Q>(context.launch, continuation, promises,
+                        [&] { return context.spawns_to->joins.claim(join_records(context.launch)); });
+}
+
+template <class P>
+template <class T>
+SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::Value &value) {
+    if constexpr (HAS_JOINS) {
+        if (!promise)
+            return;
+        write_promised(context.launch, promise, value);
+        spawn<typename Deferred<Fulfilment, T>::Type>({promise.record - 1});
+    }
+}
+
+// The whole warp.
+template <u32 N>
+SWG_DEVICE void send_fulfilments(const TaskContext &context, const Signal<Fulfilment> (&signals)[N]) {
+    const Pool records = join_records(context.launch);
+    context.spawns_to->joins.settle();
+    close_promises(records, signals, [&](u32 index, auto tag, const auto &payload) {
+        stage<typename decltype(tag)::Type, false>(context, payload);
+        context.spawns_to->joins.release(records, index);
+    });
+    reconverge();
+    context.spawns_to->joins.settle();
+}
+
+} // namespace swg

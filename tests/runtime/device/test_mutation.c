@@ -1,0 +1,139 @@
+/* The checker can fail: each test breaks one line of device code, and the checker or ThreadSanitizer must notice. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/conformance/conformance.h"
+#include "bench/embedded.h"
+#include "runtime/compile/embedded.h"
+#include "tests/support/harness.h"
+
+enum { RACE_EXIT_CODE = 66, SEED = 1234 };
+
+struct mutation {
+    const char *policy;
+    const char *file;
+    const char *original; /* must occur exactly once */
+    const char *replacement;
+};
+
+static const struct probe_kind pairs[] = {{.width = 2, .payload_bytes = 20, .scratch = true}, {0}};
+
+/* Too few tasks to overflow a deque, so each spawn passes through the policy's put. */
+static const struct forest_shape tree = {"tree", 200, .roots = 1, .fewest_children = 2, .most_children = 3};
+
+static const char *find_text(const swg_source *sources, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(sources[i].name, name) == 0)
+            return sources[i].text;
+    return NULL;
+}
+
+/* The caller frees it. */
+static char *mutate(struct mutation mutation) {
+    const char *text = find_text(swg_embedded_sources, swg_embedded_source_count, mutation.file);
+    if (text == NULL)
+        text = find_text(bench_sources, bench_source_count, mutation.file);
+    cr_assert(text != NULL, "there is no %s", mutation.file);
+    const char *place = strstr(text, mutation.original);
+    cr_assert(place != NULL && strstr(place + 1, mutation.original) == NULL, "%s must hold '%s' exactly once",
+              mutation.file, mutation.original);
+    char *mutant = NULL;
+    cr_assert(asprintf(&mutant, "%.*s%s%s", (int)(place - text), text, mutation.replacement,
+                       place + strlen(mutation.original)) > 0);
+    return mutant;
+}
+
+static void open_mutant(struct conformance *checker, struct mutation mutation) {
+    char *mutant = mutate(mutation);
+    const swg_program_config config = {.size = sizeof config,
+                                       .sources = &(const swg_source){mutation.file, mutant},
+                                       .source_count = 1,
+                                       .policy = mutation.policy,
+                                       .queue_capacity = 1024,
+                                       .deque_capacity = 256,
+                                       .blocks = 2};
+    cr_assert(conformance_open(checker, harness_runtime(), &config, pairs), "%s", checker->verdict);
+    free(mutant);
+}
+
+static void expect_verdict(struct mutation mutation, const char *words) {
+    struct conformance checker;
+    open_mutant(&checker, mutation);
+    cr_assert(!conformance_run(&checker, &tree, SEED), "the mutant passed");
+    cr_expect(strstr(checker.verdict, words), "no '%s' in: %s", words, checker.verdict);
+    cr_expect(strstr(checker.verdict, "seed 1234"), "no seed in: %s", checker.verdict);
+
+    if (!harness_on_gpu()) {
+        const struct conformance first = checker;
+        cr_assert(!conformance_run(&checker, &tree, SEED));
+        cr_expect_str_eq(checker.verdict, first.verdict, "the seed did not replay the fault");
+    }
+    conformance_close(&checker);
+}
+
+/* ---- Faults that the checker finds ---- */
+
+/* Does `action` at the start of the put that receives task 7, which is in slot i of `held`. */
+#define PUT_SIGNATURE "put(Worker &worker, u32 queue, u32 count) {"
+#define AT_TASK_7(action)                                                                                              \
+    ((struct mutation){"fifo", "schedulers/fifo.cuh", PUT_SIGNATURE,                                                   \
+                       PUT_SIGNATURE "const Deque held = worker.deque(queue);"                                         \
+                                     "for (u32 i = held.size() - count; i < held.size(); i++)"                         \
+                                     "    if (held.slot(i)->words[0] == 7) { " action " break; }"                      \
+                                     "if (count == 0) return;"})
+
+Test(mutation, dropped_task) { expect_verdict(AT_TASK_7("held.remove(i, 1); count--;"), "task 7 was lost"); }
+
+/* Here and with shared scratch memory, the fault is a race as well, and ThreadSanitizer would speak first. */
+Test(mutation, repeated_task, .disabled = THREAD_SANITIZER) {
+    expect_verdict(AT_TASK_7("worker.append(queue, 1, lane_index(), [&](u32) { return held.slot(i); });"),
+                   "task 7 was repeated");
+}
+
+Test(mutation, shared_scratch, .disabled = THREAD_SANITIZER) {
+    expect_verdict((struct mutation){"fifo", "runtime/device/worker/worker_task.cuh",
+                                     "team * bytes_of<typename P::Scratch>",
+                                     "team / 2 * bytes_of<typename P::Scratch>"},
+                   "shared its scratch memory");
+}
+
+Test(mutation, garbled_payload) {
+    expect_verdict(AT_TASK_7("if (lane_index() == 0) held.slot(i)[1].words[0] ^= 1U << 31; sync_warp();"),
+                   "task 7 got a garbled payload");
+}
+
+Test(mutation, unseen_write) {
+    expect_verdict((struct mutation){"fifo", "bench/conformance/probes.cu",
+                                     "leave_trail(args, plan.trail + task.rank);",
+                                     "if (id != 0 || task.rank != 1) leave_trail(args, plan.trail + task.rank);"},
+                   "task 1 was blind");
+}
+
+/* ---- Weakened orderings, which change no result on the CPU: only ThreadSanitizer sees them ---- */
+
+static void run_until_race(struct mutation mutation) {
+    enum { SEEDS = 16 };
+    struct conformance checker;
+    open_mutant(&checker, mutation);
+    /* The expected report would look like a failure in the log. */
+    cr_assert(freopen("/dev/null", "w", stderr) != NULL);
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        cr_assert(conformance_run(&checker, &tree, seed), "%s", checker.verdict);
+    conformance_close(&checker);
+}
+
+Test(mutation, relaxed_ring_ticket, .disabled = !THREAD_SANITIZER, .exit_code = RACE_EXIT_CODE) {
+    run_until_race((struct mutation){"fifo", "queue/ring.cuh", "store_release(ticket(", "store_relaxed(ticket("});
+}
+
+Test(mutation, relaxed_mailbox_delivery, .disabled = !THREAD_SANITIZER, .exit_code = RACE_EXIT_CODE) {
+    run_until_race((struct mutation){"steal", "queue/mailbox.cuh", "store_release(state(owner), delivery",
+                                     "store_relaxed(state(owner), delivery"});
+}
+
+/* Without this, a race that was there all along would pass for a mutant's. */
+Test(mutation, no_race_without_a_mutation, .disabled = !THREAD_SANITIZER) {
+    run_until_race((struct mutation){"fifo", "queue/ring.cuh", "#pragma once", "#pragma once"});
+    run_until_race((struct mutation){"steal", "queue/mailbox.cuh", "#pragma once", "#pragma once"});
+}
