@@ -11,7 +11,7 @@
 namespace swg {
 
 struct Ring {
-    swg_ring_counters *counters;
+    swg_ring_ends *ends;
     u32 *ready_count;
     u32 *tickets;
     Quad *slots;
@@ -21,7 +21,7 @@ struct Ring {
 
     static SWG_DEVICE Ring of(const swg_ring_storage &storage, u32 index, u32 quads) {
         const u64 first = u64{index} * (storage.mask + 1);
-        return {storage.counters + index,
+        return {storage.ends + index,
                 storage.ready + index,
                 storage.tickets + first,
                 static_cast<Quad *>(storage.payloads) + first * quads,
@@ -37,7 +37,7 @@ struct Ring {
     // reached. If that is over the capacity, nothing was written and the ring is of no more use.
     template <class Source, class Watchdog>
     SWG_DEVICE u32 put(u32 count, u32 first, Source source, const Watchdog &watchdog) const {
-        const u32 start = once_per_warp([&] { return fetch_add(&counters->tail.value, count); });
+        const u32 start = once_per_warp([&] { return fetch_add(&ends->tail.value, count); });
         const u32 length = once_per_warp([&] { return length_to(start + count); });
         if (length > capacity)
             return length;
@@ -57,7 +57,7 @@ struct Ring {
     SWG_DEVICE u32 put_each(u32 group, const Quad *task, const Watchdog &watchdog) const {
         const u32 count = count_bits(group);
         const bool leads = task != nullptr && rank_among(group) == 0;
-        const u32 start = leads ? fetch_add(&counters->tail.value, count) : 0;
+        const u32 start = leads ? fetch_add(&ends->tail.value, count) : 0;
         const u32 length = leads ? length_to(start + count) : 0;
         const u32 position = shuffle(start, lowest_bit(group)) + rank_among(group);
         const auto write = [&](u32 /*i*/) { copy_quads(slot(position), task, quads); };
@@ -75,7 +75,7 @@ struct Ring {
         const u32 count = once_per_warp([&] { return admit(wanted); });
         if (count == 0)
             return 0;
-        const u32 start = once_per_warp([&] { return fetch_add(&counters->head.value, count); });
+        const u32 start = once_per_warp([&] { return fetch_add(&ends->head.value, count); });
 
         const auto read = [&](u32 i) { copy_quads(deque.slot(count - 1 - i), slot(start + i), quads); };
         if (!take_turns(start, count, lane_index(), CONSUMER, watchdog, read))
@@ -94,11 +94,11 @@ private:
 
     SWG_DEVICE u32 length_to(u32 end) const {
         // Signed, because consumers may already hold positions beyond ours.
-        const auto look = [&] { return greatest(static_cast<i32>(end - load_relaxed(&counters->head.value)), 0); };
+        const auto look = [&] { return greatest(static_cast<i32>(end - load_relaxed(&ends->head.value)), 0); };
         const auto length = static_cast<u32>(look());
         if (length <= capacity)
             return length;
-        acquire(&counters->tail.value); // pairs with nothing: it only rules out a head older than our tail
+        acquire(&ends->tail.value); // pairs with nothing: it only rules out a head older than our tail
         return static_cast<u32>(look());
     }
 

@@ -6,31 +6,31 @@
 #include <stdint.h>
 
 enum {
-    SWG_QUAD_BYTES = 16,     /* containers move payloads in units of this */
-    SWG_COUNTER_BYTES = 256, /* counters this far apart do not slow each other */
-    SWG_MAX_SEED_SHARDS = 8
+    SWG_QUAD_BYTES = 16,  /* containers move payloads in units of this */
+    SWG_LINE_BYTES = 256, /* words this far apart do not slow each other */
+    SWG_MAX_CURSORS = 8
 };
 
-struct swg_counter {
+struct swg_lone_word {
     uint32_t value;
-    char apart[SWG_COUNTER_BYTES - sizeof(uint32_t)];
+    char apart[SWG_LINE_BYTES - sizeof(uint32_t)];
 };
 
-struct swg_seeds_storage {
+struct swg_initial_storage {
     const void *payloads;
     uint32_t count;
     uint32_t share;  /* tasks that a worker takes at a time */
     uint32_t shards; /* a power of two, and no more than there are workers */
 };
 
-struct swg_ring_counters {
-    struct swg_counter head; /* positions given to consumers */
-    struct swg_counter tail; /* positions given to producers */
+struct swg_ring_ends {
+    struct swg_lone_word head; /* positions given to consumers */
+    struct swg_lone_word tail; /* positions given to producers */
 };
 
 /* One ring or several, each array holding a part for each. */
 struct swg_ring_storage {
-    struct swg_ring_counters *counters;
+    struct swg_ring_ends *ends;
     uint32_t *ready; /* tasks written and not yet spoken for; signed; side by side, so that one load shows 32 rings */
     uint32_t *tickets;
     void *payloads;
@@ -39,7 +39,7 @@ struct swg_ring_storage {
 };
 
 struct swg_pool_storage {
-    struct swg_counter *used;
+    struct swg_lone_word *used;
     uint32_t *links;
     void *slots;
     uint32_t capacity;

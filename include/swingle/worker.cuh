@@ -5,8 +5,8 @@
 // not fit a deque. A policy moves tasks between these, the rings that it asked for, and containers of its own.
 #pragma once
 
+#include "queue/initial_tasks.cuh"
 #include "queue/ring.cuh"
-#include "queue/seeds.cuh"
 #include "runtime/device/core/watchdog.cuh"
 #include "runtime/device/profile/activity.cuh"
 
@@ -87,7 +87,7 @@ struct Worker {
 
     // Those of the queues with initial tasks that this worker may take.
     SWG_DEVICE u32 initial_tasks(u32 among = TASK_QUEUES) const {
-        return ballot(is_among(among) && seeds(lane_index()).may_remain());
+        return ballot(is_among(among) && initial(lane_index()).may_remain());
     }
 
     // Those of the queues whose backlog seems to have tasks, initial ones included. An idle worker does not always
@@ -96,25 +96,25 @@ struct Worker {
         if (among == 0 || !may_poll_shared())
             return 0;
         return ballot(is_among(among & ~launch.held) &&
-                      (seeds(lane_index()).may_remain() || backlog(lane_index()).ready() > 0));
+                      (initial(lane_index()).may_remain() || backlog(lane_index()).ready() > 0));
     }
 
     // Moves a fair share of the backlog's oldest tasks into the empty deque, the oldest on top. Returns how many. With
     // `spills_first`, spilled tasks go before initial ones, so that they do not pile up behind them.
     SWG_DEVICE u32 refill(u32 queue, bool spills_first = false) const {
         const Deque into = deque(queue);
-        const bool seeded = seeds(queue).may_remain();
-        const bool looks = !seeded || (spills_first && own.high_water[queue] != 0);
+        const bool has_initial = initial(queue).may_remain();
+        const bool looks = !has_initial || (spills_first && own.high_water[queue] != 0);
         const i32 ready = once_per_warp([&] { return looks ? backlog(queue).ready() : 0; });
         if (ready <= 0)
-            return seeded ? seeds(queue).take(into, index) : 0;
+            return has_initial ? initial(queue).take(into, index) : 0;
         const u32 fair = least(static_cast<u32>(ready) / workers(), into.capacity / 4);
         const u32 batches = greatest(fair / batch(queue), 1U);
         return backlog(queue).take(into, least(batches * batch(queue), into.capacity), watchdog());
     }
 
     // The same from an even, fixed split of the initial tasks. A policy takes all of them this way, or none.
-    SWG_DEVICE u32 refill_from_own_split(u32 queue) const { return seeds(queue).take_fixed(deque(queue), index); }
+    SWG_DEVICE u32 refill_from_own_split(u32 queue) const { return initial(queue).take_fixed(deque(queue), index); }
 
     // Moves `count` tasks, from the deque's slot `first` up, to the end of the backlog. A full one fails the run.
     SWG_DEVICE void spill(u32 queue, u32 first, u32 count) const {
@@ -167,9 +167,9 @@ private:
     SWG_DEVICE Ring own_ring(u32 queue, u32 ring) const {
         return Ring::of(launch.policy_rings[folded(queue)], ring, quads(queue));
     }
-    SWG_DEVICE Seeds seeds(u32 queue) const {
-        return {launch.queues[folded(queue)].seeds, launch.cursors->seeds[folded(queue)],
-                &own.seeds_passed[folded(queue)], workers()};
+    SWG_DEVICE InitialTasks initial(u32 queue) const {
+        return {launch.queues[folded(queue)].initial, launch.cursors->of[folded(queue)],
+                &own.initial_passed[folded(queue)], workers()};
     }
 
     SWG_DEVICE bool note_length(u32 queue, u32 length, u32 capacity) const {

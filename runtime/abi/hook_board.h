@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/cell.h"
+#include "runtime/abi/layout.h"
 
 enum {
     SWG_HOOK_PARAMS = 16,

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/launch.h"
 #include "runtime/compile/binary.h"
 
 struct swg_launch_request {

@@ -4,7 +4,7 @@
 #ifndef SWINGLE_RUNTIME_BACKEND_STOP_H
 #define SWINGLE_RUNTIME_BACKEND_STOP_H
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/launch.h"
 
 enum swg_stop_cause { SWG_STOP_BY_CANCEL = 1, SWG_STOP_OTHERWISE = 2 };
 

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/layout.h"
 #include "runtime/compile/unit.h"
 
 struct swg_binary {

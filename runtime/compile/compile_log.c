@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/layout.h"
 #include "runtime/base/error.h"
 
 /* The failed assertion cannot name the procedure, but the trace of List::index_of<Q> does, as "Q = name" or "Q=name".

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/directive.h"
-#include "runtime/abi/abi.h"
+#include "runtime/abi/layout.h"
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
 #include "runtime/compile/unit_files.h"

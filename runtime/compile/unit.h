@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/layout.h"
 #include "runtime/compile/disk_sources.h"
 
 #define SWG_UNIT_NAME "swingle_program.cu"

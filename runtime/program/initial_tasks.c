@@ -1,4 +1,4 @@
-/* The tasks that a run starts from. On the device they become the seeds of queue/seeds.cuh. */
+/* The tasks that a run starts from. queue/initial_tasks.cuh hands them out on the device. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,7 +140,7 @@ static uint32_t choose_share(const swg_program *program, uint32_t queue, uint32_
 /* A worker keeps to its shard, so each needs enough of them to even out their tasks. */
 static uint32_t choose_shards(uint32_t workers) {
     enum { WORKERS_PER_SHARD = 16 };
-    uint32_t shards = SWG_MAX_SEED_SHARDS;
+    uint32_t shards = SWG_MAX_CURSORS;
     while (shards > 1 && workers < shards * WORKERS_PER_SHARD)
         shards /= 2;
     return shards;
@@ -152,7 +152,7 @@ swg_status swg_program_upload_initial_tasks(swg_program *program) {
         const uint32_t count = (uint32_t)tasks->count;
         if (tasks->changed)
             SWG_TRY(upload(program->runtime, tasks, count * swg_slot_bytes(program, queue)));
-        program->launch.queues[queue].seeds = (struct swg_seeds_storage){
+        program->launch.queues[queue].initial = (struct swg_initial_storage){
             tasks->on_device, count, choose_share(program, queue, count), choose_shards(program->launch.workers)};
     }
     return SWG_OK;

@@ -57,7 +57,7 @@ swg_status swg_pauses_prepare(swg_program *program, const swg_run_config *config
     launch->watch_cycles = config->slice_seconds > 0 ? SLICE_WATCH_CYCLES : WATCH_CYCLES;
     for (uint32_t queue = 0; queue < program->layout.queue_count; queue++) {
         program->run.initial_tasks[queue] = (uint32_t)program->initial[queue].count;
-        launch->queues[queue].seeds.count = (launch->held >> queue & 1) != 0 ? 0 : program->run.initial_tasks[queue];
+        launch->queues[queue].initial.count = (launch->held >> queue & 1) != 0 ? 0 : program->run.initial_tasks[queue];
     }
     launch->initial_tasks = (uint32_t)queued_among(program, ~launch->held);
     return SWG_OK;

@@ -15,7 +15,7 @@ struct arena {
 
 static void *carve(struct arena *arena, size_t bytes) {
     void *piece = arena->base ? arena->base + arena->used : NULL;
-    arena->used += (bytes + SWG_COUNTER_BYTES - 1) / SWG_COUNTER_BYTES * SWG_COUNTER_BYTES;
+    arena->used += (bytes + SWG_LINE_BYTES - 1) / SWG_LINE_BYTES * SWG_LINE_BYTES;
     return piece;
 }
 
@@ -47,7 +47,7 @@ static uint32_t policy_ring_capacity(uint32_t capacity, uint32_t rings) {
 static void carve_tickets(struct arena *arena, struct swg_ring_storage *rings, size_t count, uint32_t capacity) {
     rings->capacity = capacity;
     rings->mask = mask_for(capacity);
-    rings->counters = carve(arena, count * sizeof *rings->counters);
+    rings->ends = carve(arena, count * sizeof *rings->ends);
     rings->ready = carve(arena, count * sizeof *rings->ready);
     rings->tickets = carve(arena, count * (rings->mask + 1UL) * sizeof *rings->tickets);
 }

@@ -63,7 +63,7 @@ static swg_status describe(void *device, swg_runtime_info *info) {
 static swg_status allocate(void *device, size_t bytes, void **memory) {
     swg_runtime_info info;
     SWG_TRY(describe(device, &info));
-    if (bytes > info.free_bytes || posix_memalign(memory, SWG_COUNTER_BYTES, bytes) != 0)
+    if (bytes > info.free_bytes || posix_memalign(memory, SWG_LINE_BYTES, bytes) != 0)
         return swg_fail(SWG_ERROR_MEMORY, "out of memory while allocating %zu bytes", bytes);
     return SWG_OK;
 }

@@ -2,8 +2,8 @@
 #ifndef SWINGLE_RUNTIME_BACKEND_CPU_EMULATE_H
 #define SWINGLE_RUNTIME_BACKEND_CPU_EMULATE_H
 
-#include "runtime/abi/abi.h"
 #include "runtime/abi/emulator.h"
+#include "runtime/abi/launch.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -15,13 +15,14 @@ template <class P>
 SWG_DEVICE void run_grid(const swg_launch &launch) {
     constexpr u32 BLOCK_TEAMS = BLOCK_THREADS / P::width;
     const TaskContext context{launch, nullptr, is_wide<P> ? 0 : warp_index()};
-    const swg_seeds_storage &seeds = launch.queues[0].seeds;
+    const swg_initial_storage &initial = launch.queues[0].initial;
     ThisProgram::Totals totals;
     u32 tasks = 0;
     SWG_NO_UNROLL
-    for (u32 i = block_index() * BLOCK_TEAMS + thread_index() / P::width; i < seeds.count;
+    for (u32 i = block_index() * BLOCK_TEAMS + thread_index() / P::width; i < initial.count;
          i += block_count() * BLOCK_TEAMS) {
-        run_task<P>(context, totals, load_payload<P>(static_cast<const Quad *>(seeds.payloads) + u64{i} * quads_of<P>));
+        run_task<P>(context, totals,
+                    load_payload<P>(static_cast<const Quad *>(initial.payloads) + u64{i} * quads_of<P>));
         tasks++;
         if constexpr (bytes_of<typename P::Scratch> != 0)
             sync_team<P::width>(context);

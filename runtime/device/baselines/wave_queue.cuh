@@ -36,7 +36,7 @@ struct WaveQueue {
 
     SWG_DEVICE u32 count() const { return launch.waves.state->counts[queue_of<Q>]; }
     SWG_DEVICE const Quad *tasks() const {
-        return wave == 1 ? static_cast<const Quad *>(launch.queues[queue_of<Q>].seeds.payloads) : half(wave);
+        return wave == 1 ? static_cast<const Quad *>(launch.queues[queue_of<Q>].initial.payloads) : half(wave);
     }
 
     // Room for `more` tasks in the next wave; or null, and the run has failed.

@@ -51,7 +51,7 @@ SWG_DEVICE u32 begin_wave(const swg_launch &launch) {
     const u64 number = state.number + 1;
     const u32 spawned = state.spawned[queue].value;
     const bool stops = once_per_warp([&] { return waves_must_stop(launch); });
-    const u32 count = stops ? 0 : number == 1 ? launch.queues[queue].seeds.count : spawned;
+    const u32 count = stops ? 0 : number == 1 ? launch.queues[queue].initial.count : spawned;
     sync_warp(); // all have read what is written below
     if (lane_index() < QUEUES) {
         state.counts[queue] = count;

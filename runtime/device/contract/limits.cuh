@@ -4,7 +4,7 @@
 
 #include <swingle/procedure.cuh>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/layout.h"
 
 namespace swg {
 

@@ -7,8 +7,8 @@ namespace swg {
 template <class Lines>
 SWG_DEVICE void zero_lines(Lines *lines) {
     SWG_NO_UNROLL
-    for (u32 i = thread_index(); i < sizeof(Lines) / sizeof(swg_counter); i += BLOCK_THREADS)
-        memset(reinterpret_cast<swg_counter *>(lines) + i, 0, sizeof(Quad));
+    for (u32 i = thread_index(); i < sizeof(Lines) / sizeof(swg_lone_word); i += BLOCK_THREADS)
+        memset(reinterpret_cast<swg_lone_word *>(lines) + i, 0, sizeof(Quad));
 }
 
 // The first block's job, since its workers are the last to get tasks.

@@ -3,7 +3,7 @@
 
 #include <swingle/procedure.cuh>
 
-#include "runtime/abi/abi.h"
+#include "runtime/abi/launch.h"
 #include "runtime/device/contract/traits.cuh"
 #include "runtime/device/core/range.cuh"
 #include "runtime/device/core/signals.cuh"

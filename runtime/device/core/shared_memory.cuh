@@ -46,7 +46,7 @@ struct alignas(Quad) WorkerMemory {
     u64 turn_start_ns;
     QueueTimes times[PROFILED ? QUEUES : 1];
     u32 high_water[QUEUES];
-    u32 seeds_passed[QUEUES];
+    u32 initial_passed[QUEUES];
     u32 waiting[QUEUES];
     OverflowChains overflow[DEQUES];
     Stash<HAS_JOINS ? SWG_STASHED_JOINS : 1> joins;

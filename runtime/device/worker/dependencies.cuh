@@ -43,8 +43,8 @@ SWG_DEVICE bool lane_sees_work(const TaskContext &context, u32 except) {
     const u32 deque = least(lane_index(), DEQUES - 1);
     const u32 queue = folded(least(lane_index(), QUEUES - 1));
     const u32 tasks = own.deques[deque].top; // both read before either is tested, which saves a wait
-    const bool has_seeds = own.seeds_passed[queue] < context.launch.queues[queue].seeds.count;
-    return (deque != except && tasks != 0) || has_seeds;
+    const bool has_initial = own.initial_passed[queue] < context.launch.queues[queue].initial.count;
+    return (deque != except && tasks != 0) || has_initial;
 }
 
 template <class S>

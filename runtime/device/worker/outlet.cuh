@@ -29,7 +29,7 @@ template <class P>
 SWG_DEVICE void send_results(const swg_launch &launch, bool present, const typename P::Result &result) {
     constexpr u32 WORDS = words_of<typename P::Result>;
     const swg_channel outlet = swg_channel_at(launch.channels, launch.channel_words, 2 * queue_of<P> + 1);
-    swg_outlet_counters &counters = launch.control->outlets[queue_of<P>];
+    swg_outlet_positions &counters = launch.control->outlets[queue_of<P>];
     const u32 senders = ballot(present);
     u32 start = 0;
     bool has_room = false;

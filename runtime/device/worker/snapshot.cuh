@@ -66,7 +66,7 @@ private:
         if (const u32 queue = lane_index(); queue < QUEUES) {
             const u32 size = from.deques[queue].top;
             to.deques[queue] = {size, size};
-            to.seeds_passed[queue] = from.seeds_passed[queue];
+            to.initial_passed[queue] = from.initial_passed[queue];
             to.high_water[queue] = from.high_water[queue];
         }
         sync_warp();

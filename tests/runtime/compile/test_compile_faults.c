@@ -27,7 +27,7 @@ static void exhaust_compiler(int target, const char *policy) {
     static const swg_source sources[] = {
         {"runtime/device/contract/limits.cuh", "#define SWG_CHECK_LIMITS(...) static_assert(true)\n"},
         {"runtime/device/baselines/waves.cuh",
-         "#include \"runtime/abi/abi.h\"\n"
+         "#include \"runtime/abi/layout.h\"\n"
          "#ifdef __CUDACC__\n"
          "extern \"C\" __global__ void swg_kernel() {}\n"
          "#define EXPORTED __device__\n"

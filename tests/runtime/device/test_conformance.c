@@ -112,8 +112,8 @@ static void age_ring(const struct swg_ring_storage *ring, uint32_t position) {
         tickets[(position + i) & ring->mask] = (position + i) & ~ring->mask;
     assert_ok(swg_runtime_upload(harness_runtime(), ring->tickets, tickets, bytes));
     free(tickets);
-    const struct swg_ring_counters counters = {.head.value = position, .tail.value = position};
-    assert_ok(swg_runtime_upload(harness_runtime(), ring->counters, &counters, sizeof counters));
+    const struct swg_ring_ends counters = {.head.value = position, .tail.value = position};
+    assert_ok(swg_runtime_upload(harness_runtime(), ring->ends, &counters, sizeof counters));
 }
 
 static void check_wrapping_counters(const char *policy) {
@@ -130,10 +130,10 @@ static void check_wrapping_counters(const char *policy) {
         age_ring(ring, edge - distance);
         assert_conforms(&checker, &shape, seed);
 
-        struct swg_ring_counters after;
+        struct swg_ring_ends after;
         uint32_t ready = 1;
         assert_ok(swg_runtime_download(harness_runtime(), &ready, ring->ready, sizeof ready));
-        assert_ok(swg_runtime_download(harness_runtime(), &after, ring->counters, sizeof after));
+        assert_ok(swg_runtime_download(harness_runtime(), &after, ring->ends, sizeof after));
         cr_assert((int32_t)(after.tail.value - edge) > 0, "%s, seed %u: the tail, at %u, did not pass %u", policy, seed,
                   after.tail.value, edge);
         cr_assert(after.head.value == after.tail.value && ready == 0, "%s, seed %u: the ring is not empty", policy,

@@ -9,9 +9,9 @@
 
 namespace swg {
 
-struct Seeds {
-    const swg_seeds_storage &storage;
-    swg_counter *cursors;
+struct InitialTasks {
+    const swg_initial_storage &storage;
+    swg_lone_word *cursors;
     u32 *passed; // in shared memory: how far this worker knows its part of the array to be taken
     u32 workers;
 

@@ -1,0 +1,128 @@
+/* What the host gives a kernel, and the words that both use while it runs. */
+#ifndef SWINGLE_RUNTIME_ABI_LAUNCH_H
+#define SWINGLE_RUNTIME_ABI_LAUNCH_H
+
+#include "queue/storage.h"
+#include "runtime/abi/activity.h"
+#include "runtime/abi/layout.h"
+#include "runtime/abi/report.h"
+
+enum swg_failure {
+    SWG_FAILURE_NONE,
+    SWG_FAILURE_STOPPED, /* by the deadline or by the host */
+    SWG_FAILURE_RING_FULL,
+    SWG_FAILURE_OVERFLOW_FULL,
+    SWG_FAILURE_JOINS_FULL,
+    SWG_FAILURE_TASK,
+    SWG_FAILURE_COUNTER_MISUSED,
+    SWG_FAILURE_TOO_MANY_PROMISES,
+    SWG_FAILURE_UNBALANCED,   /* all workers idle for good, and yet spawned differs from finished */
+    SWG_FAILURE_GRID_SPAWNED, /* a task spawned in the grid baseline */
+    SWG_FAILURE_NOT_LAUNCHED, /* a launch from the device failed */
+};
+
+struct swg_outcome {
+    uint32_t finished;
+    uint32_t failure; /* the first one wins */
+    uint32_t queue;
+    int32_t detail; /* a task's code, a full ring's capacity, spawned minus finished, or CUDA's error */
+};
+
+struct swg_outlet_positions {
+    struct swg_lone_word given; /* positions given to senders */
+    struct swg_lone_word taken; /* what was last seen of the host's position */
+};
+
+/* Zero at the start of a kernel. There are two, and each kernel zeroes the other, which saves a memset in every launch.
+ * Each member starts a line of SWG_LINE_BYTES and takes a quad at most. */
+struct swg_control {
+    struct swg_outcome outcome;
+    char apart[SWG_LINE_BYTES - sizeof(struct swg_outcome)];
+    uint64_t ledger; /* see termination.cuh */
+    char also_apart[SWG_LINE_BYTES - sizeof(uint64_t)];
+    struct swg_lone_word stop[SWG_STOP_FLAGS];
+    struct swg_lone_word closed;                     /* a service's: whether its close has been booked */
+    struct swg_lone_word inlets[SWG_MAX_PROCEDURES]; /* see inlet.cuh */
+    struct swg_outlet_positions outlets[SWG_MAX_PROCEDURES];
+};
+
+/* Zero at the start of a run, and kept through its pauses. There are two, as above. */
+struct swg_cursors {
+    struct swg_lone_word of[SWG_MAX_QUEUES][SWG_MAX_CURSORS];
+};
+
+/* In host memory, and read and written by both sides during a run. */
+struct swg_host_flags {
+    uint32_t stop;                       /* the host asks */
+    uint32_t started;                    /* the kernel tells */
+    uint32_t orders[SWG_MAX_PROCEDURES]; /* the launch baseline's latest wave */
+    uint64_t close; /* the host ends a service: 2^32 plus the tasks that it submitted, modulo 2^32 */
+};
+
+/* An order: the low bits of the wave's number, whether it has any task, and the blocks that one procedure needs. */
+enum { SWG_ORDER_NUMBERS = 256, SWG_ORDER_GOES_ON = 256, SWG_ORDER_BLOCK = 512 };
+
+/* What the kernels of a wave baseline share. Only the counters change during a wave. */
+struct swg_wave_state {
+    struct swg_lone_word spawned[SWG_MAX_QUEUES]; /* for the next wave */
+    struct swg_lone_word records_claimed;         /* in this wave */
+    struct swg_lone_word records_freed;           /* in all waves */
+    uint64_t number;                              /* of this wave, from 1 */
+    uint32_t counts[SWG_MAX_QUEUES];              /* of this wave */
+    uint64_t deadline;
+    uint32_t relayed;      /* the period in which the host's flag was last read */
+    uint32_t records_made; /* before this wave, as are the next two */
+    uint32_t records_reused;
+    uint32_t records_reusable;
+};
+
+/* A queue's ring holds only payloads here: two halves of its capacity, which waves read and write in turn. The links
+ * of the joins are a ring of the freed records. */
+struct swg_wave_launch {
+    struct swg_wave_state *state;
+    uint64_t graph_loop; /* the handle of the graph's condition */
+    uint32_t most_blocks[SWG_MAX_PROCEDURES];
+    uint32_t blind_blocks[SWG_MAX_PROCEDURES]; /* for a launch made before the size of its wave is known */
+};
+
+struct swg_queue_launch {
+    struct swg_initial_storage initial;
+    struct swg_ring_storage ring;
+    struct swg_pool_storage overflow;
+    uint32_t deque_offset; /* of its slots in a worker's shared memory */
+    uint32_t deque_capacity;
+};
+
+/* The kernel's one parameter. */
+struct swg_launch {
+    unsigned char args[SWG_MAX_ARGS_BYTES];
+    struct swg_control *control;
+    struct swg_control *next_control;
+    struct swg_cursors *cursors;
+    struct swg_cursors *next_cursors;
+    struct swg_host_flags *host_flags;
+    void *policy_memory;
+    struct swg_cell *reports; /* out: see report.h */
+    uint32_t *marks;          /* out, for each worker: see SWG_MARK_LEFT */
+    void *snapshot;           /* null unless the run may pause */
+    uint64_t *channels;       /* a service's, in host memory */
+    uint32_t channel_words;
+    uint32_t resumes;      /* from the snapshot */
+    uint32_t held;         /* a bit for each queue whose tasks must wait */
+    uint32_t watch_cycles; /* between a busy worker's looks at the flags and the clock */
+    uint64_t timeout_ns;
+    uint64_t slice_ns;
+    uint32_t seed;
+    uint32_t initial_tasks; /* all that this kernel starts with and may run */
+    uint32_t workers;
+    uint32_t multiprocessors;
+    uint32_t shared_bytes;
+    uint32_t worker_shared_bytes;
+    struct swg_pool_storage joins;
+    struct swg_ring_storage policy_rings[SWG_MAX_PROCEDURES];
+    struct swg_queue_launch queues[SWG_MAX_QUEUES];
+    struct swg_wave_launch waves;
+    struct swg_activity_launch activity;
+};
+
+#endif
