@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "bench/conformance/check_policy.h"
-#include "bench/json.h"
+#include "bench/output/json_values.h"
 #include "bench/output/output.h"
 #include "bench/plan/lineup.h"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "bench/json.h"
+#include "bench/output/json_values.h"
 #include "bench/plan/lineup.h"
 
 /* Devices by index: the GPUs, then the CPU back end. Warns of one that cannot be opened. */

@@ -3,7 +3,7 @@
 #define BENCH_COMMANDS_LIST_H
 
 #include "bench/cli/options.h"
-#include "bench/policies.h"
+#include "bench/plugin/policies.h"
 
 bool list_main(const struct options *options, const struct policies *policies, struct problem *problem);
 

@@ -3,7 +3,7 @@
 #define BENCH_COMMANDS_RUNNER_H
 
 #include "bench/cli/options.h"
-#include "bench/policies.h"
+#include "bench/plugin/policies.h"
 
 /* Reports a failed run itself. If it refuses to start, `problem` says why. */
 enum exit_status runner_main(const struct options *options, const struct policies *policies, struct problem *problem);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/embedded.h"
+#include "bench/plugin/embedded.h"
 
 enum { MAX_PAYLOAD_BYTES = 256 };
 

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/json.h"
 #include "bench/output/figures.h"
+#include "bench/output/json_values.h"
 
 enum { MAX_PARAM_COLUMNS = MAX_ADDED_WORKLOADS * MAX_PARAMS };
 

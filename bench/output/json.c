@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "bench/json.h"
 #include "bench/output/figures.h"
+#include "bench/output/json_values.h"
 #include "bench/output/versions.h"
 
 static json_t *from_tuning(const struct tuning *tuning) {

@@ -4,7 +4,7 @@
 
 #include "bench/baselines/peer.h"
 #include "bench/cli/options.h"
-#include "bench/policies.h"
+#include "bench/plugin/policies.h"
 
 /* A way to run a case without the scheduler. */
 struct baseline {

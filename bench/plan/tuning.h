@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "bench/cli/options.h"
-#include "bench/policies.h"
+#include "bench/plugin/policies.h"
 #include "procedures/recipe.h"
 
 enum { MAX_TUNINGS = 4096 }; /* of one policy */

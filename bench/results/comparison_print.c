@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bench/json.h"
+#include "bench/output/json_values.h"
 #include "bench/results/groups.h"
 #include "bench/results/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "bench/json.h"
+#include "bench/output/json_values.h"
 #include "bench/results/text.h"
 #include "common/formats/source.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/embedded.h"
+#include "bench/plugin/embedded.h"
 #include "tests/support/command.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench/conformance/conformance.h"
-#include "bench/embedded.h"
+#include "bench/plugin/embedded.h"
 #include "runtime/compile/embedded.h"
 #include "tests/support/harness.h"
 

@@ -1,6 +1,6 @@
 /* Pieces of JSON that `list` and the results share. */
-#ifndef BENCH_JSON_H
-#define BENCH_JSON_H
+#ifndef BENCH_OUTPUT_JSON_VALUES_H
+#define BENCH_OUTPUT_JSON_VALUES_H
 
 #include <jansson.h>
 

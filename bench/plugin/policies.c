@@ -1,12 +1,12 @@
-#include "bench/policies.h"
+#include "bench/plugin/policies.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/embedded.h"
 #include "bench/plan/lineup.h"
+#include "bench/plugin/embedded.h"
 
 enum { ARGUMENT_NAME, ARGUMENT_USUAL, ARGUMENT_LOWEST, ARGUMENT_HIGHEST, ARGUMENT_SUMMARY, TUNABLE_ARGUMENTS };
 enum { MAX_TUNABLE_NAME = 40 }; /* so that its define fits a recipe */

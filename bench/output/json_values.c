@@ -1,4 +1,4 @@
-#include "bench/json.h"
+#include "bench/output/json_values.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The policies that the command knows, built in or plugged in, with the tunables that their files declare. */
-#ifndef BENCH_POLICIES_H
-#define BENCH_POLICIES_H
+#ifndef BENCH_PLUGIN_POLICIES_H
+#define BENCH_PLUGIN_POLICIES_H
 
 #include "bench/plugin/declarations.h"
 #include "common/number.h"
