@@ -19,23 +19,23 @@ struct InitialTasks {
 
     // The whole warp moves a share into the empty deque, the first task on top, and learns its size.
     SWG_DEVICE u32 take(const Deque &deque, u32 worker) const {
-        u32 turn = worker;
+        u32 share = worker;
         if (*passed != 0) {
             const u32 shard = worker & (storage.shards - 1);
-            turn = workers + shard + once_per_warp([&] { return fetch_add(&cursors[shard].value, storage.shards); });
+            share = workers + shard + once_per_warp([&] { return fetch_add(&cursors[shard].value, storage.shards); });
         }
-        return load(deque, turn, greatest(turn + 1, workers));
+        return load(deque, share, greatest(share + 1, workers));
     }
 
     // The same with no cursor: the shares go round the workers.
     SWG_DEVICE u32 take_fixed(const Deque &deque, u32 worker) const {
-        const u32 turn = *passed == 0 ? worker : *passed / storage.share;
-        return load(deque, turn, turn + workers);
+        const u32 share = *passed == 0 ? worker : *passed / storage.share;
+        return load(deque, share, share + workers);
     }
 
 private:
-    SWG_DEVICE u32 load(const Deque &deque, u32 turn, u32 turns_passed) const {
-        const u32 first = turn * storage.share;
+    SWG_DEVICE u32 load(const Deque &deque, u32 share, u32 shares_passed) const {
+        const u32 first = share * storage.share;
         const u32 count = first < storage.count ? least(storage.share, storage.count - first) : 0;
 
         const Quad *from = static_cast<const Quad *>(storage.payloads) + u64{first} * deque.quads;
@@ -46,7 +46,7 @@ private:
 
         sync_warp();
         if (lane_index() == 0)
-            *passed = turns_passed * storage.share;
+            *passed = shares_passed * storage.share;
         deque.resize(count);
         return count;
     }

@@ -1,8 +1,8 @@
 // A first-in, first-out queue in global memory for any number of producers and consumers, after the Broker Queue.
 //
 // A warp gets the positions of a whole batch with one fetch-and-add, and never retries. Each slot has a ticket that
-// says whose turn it is: the producer's of this lap, then its consumer's. A warp therefore waits only for one that
-// holds an earlier turn and is already at work on it. Positions and tickets wrap at 2^32 together.
+// says who may use it next: the producer of this lap, then its consumer. A warp therefore waits only for the slot's
+// previous user, which is already at work on it. Positions and tickets wrap at 2^32 together.
 #pragma once
 
 #include "queue/deque.cuh"
@@ -43,7 +43,7 @@ struct Ring {
             return length;
 
         const auto write = [&](u32 i) { copy_quads(slot(start + i), source(i), quads); };
-        if (!take_turns(start, count, first, PRODUCER, watchdog, write))
+        if (!use_slots(start, count, first, PRODUCER, watchdog, write))
             return length;
         sync_warp();
         if (lane_index() == 0)
@@ -61,7 +61,7 @@ struct Ring {
         const u32 length = leads ? length_to(start + count) : 0;
         const u32 position = shuffle(start, lowest_bit(group)) + rank_among(group);
         const auto write = [&](u32 /*i*/) { copy_quads(slot(position), task, quads); };
-        if (any(length > capacity) || !take_turns(position, task != nullptr ? 1 : 0, 0, PRODUCER, watchdog, write))
+        if (any(length > capacity) || !use_slots(position, task != nullptr ? 1 : 0, 0, PRODUCER, watchdog, write))
             return length;
         sync_warp();
         if (leads)
@@ -78,7 +78,7 @@ struct Ring {
         const u32 start = once_per_warp([&] { return fetch_add(&ends->head.value, count); });
 
         const auto read = [&](u32 i) { copy_quads(deque.slot(count - 1 - i), slot(start + i), quads); };
-        if (!take_turns(start, count, lane_index(), CONSUMER, watchdog, read))
+        if (!use_slots(start, count, lane_index(), CONSUMER, watchdog, read))
             return 0;
         deque.resize(count);
         return count;
@@ -111,10 +111,10 @@ private:
         return count;
     }
 
-    // A lane calls use(i) for i = first, first + 32, ... as each slot's turn comes, and passes the turn on. Lanes do
-    // not wait for each other, but they do loop together. False if the run was stopped first.
+    // A lane calls use(i) for i = first, first + 32, ... as each slot's ticket allows, and passes the ticket on. Lanes
+    // do not wait for each other, but they do loop together. False if the run was stopped first.
     template <class Watchdog, class Use>
-    SWG_DEVICE bool take_turns(u32 start, u32 count, u32 first, u32 role, const Watchdog &watchdog, Use use) const {
+    SWG_DEVICE bool use_slots(u32 start, u32 count, u32 first, u32 role, const Watchdog &watchdog, Use use) const {
         SWG_NO_UNROLL
         for (u32 i = first; any(i < count);) {
             const u32 position = start + i;

@@ -21,7 +21,7 @@ struct Fifo : Policy {
         const u32 waiting = worker.backlogs();
         if (waiting == 0)
             return {};
-        current = next_bit_round(waiting, current); // procedures take turns
+        current = next_bit_round(waiting, current); // so that no procedure starves
         return worker.refill(current) != 0 ? Turn{current} : Turn{};
     }
 };

@@ -56,7 +56,7 @@ struct Policy {
 
     // take found nothing, and will be asked again soon.
     static SWG_DEVICE void idle(Worker & /*worker*/) {}
-    // The worker turns to something that take did not give it, or leaves the kernel, and asks for nothing meanwhile.
+    // The worker starts on something that take did not give it, or leaves the kernel, and asks for nothing meanwhile.
     static SWG_DEVICE void flush(Worker & /*worker*/) {}
 };
 

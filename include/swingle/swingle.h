@@ -123,7 +123,7 @@ typedef struct swg_source {
 /* How much of a run is timed. Each level adds to the one before, and costs more: see docs/tracing.md. */
 enum {
     SWG_PROFILE_PROCEDURES = 1, /* see swg_procedure_info */
-    SWG_PROFILE_WORKERS = 2     /* see swg_program_info; a baseline has no workers, and leaves those counters 0 */
+    SWG_PROFILE_WORKERS = 2     /* see swg_program_info; a baseline has no workers, and leaves those figures 0 */
 };
 
 typedef struct swg_program_config {
@@ -192,7 +192,7 @@ typedef struct swg_run_config {
  * fails, so always wait for the outcome. It may allocate device memory, but frees none unless that runs out. */
 swg_status swg_program_start(swg_program *program, const swg_run_config *config);
 
-/* Goes on with a paused run, under a new config. Its dependencies are intact and its counters and totals add up. Until
+/* Goes on with a paused run, under a new config. Its dependencies are intact and its figures and totals add up. Until
  * it has ended or is cancelled, the initial tasks cannot change and no other run can start; Args can change. */
 swg_status swg_program_resume(swg_program *program, const swg_run_config *config);
 

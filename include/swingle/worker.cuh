@@ -57,7 +57,7 @@ struct Worker {
         });
     }
 
-    // Whether to look at a word that all workers share. Idle ones take turns: together they would ask for it faster
+    // Whether to look at a word that all workers share. Idle ones look seldom: together they would ask for it faster
     // than it can be served, and the queue of their loads would stall every other access to memory.
     SWG_DEVICE bool may_poll_shared() const { return idle_polls == 0 || (idle_polls + index) % 16 == 0; }
 

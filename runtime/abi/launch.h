@@ -62,7 +62,7 @@ struct swg_host_flags {
 /* An order: the low bits of the wave's number, whether it has any task, and the blocks that one procedure needs. */
 enum { SWG_ORDER_NUMBERS = 256, SWG_ORDER_GOES_ON = 256, SWG_ORDER_BLOCK = 512 };
 
-/* What the kernels of a wave baseline share. Only the counters change during a wave. */
+/* What the kernels of a wave baseline share. Only the lone words change during a wave. */
 struct swg_wave_state {
     struct swg_lone_word spawned[SWG_MAX_QUEUES]; /* for the next wave */
     struct swg_lone_word records_claimed;         /* in this wave */
@@ -76,8 +76,8 @@ struct swg_wave_state {
     uint32_t records_reusable;
 };
 
-/* A queue's ring holds only payloads here: two halves of its capacity, which waves read and write in turn. The links
- * of the joins are a ring of the freed records. */
+/* A queue's ring holds only payloads here: two halves of its capacity, which waves read and write alternately. The
+ * links of the joins are a ring of the freed records. */
 struct swg_wave_launch {
     struct swg_wave_state *state;
     uint64_t graph_loop; /* the handle of the graph's condition */

@@ -28,10 +28,10 @@ SWG_DEVICE void run_grid(const swg_launch &launch) {
             sync_team<P::width>(context);
     }
 
-    WorkerMemory counters{};
-    counters.tasks_run[0] =
+    WorkerMemory counts{};
+    counts.tasks_run[0] =
         merge_warp({thread_index() % P::width == 0 ? tasks : 0, SWG_CELL_SUM, SWG_CELL_UNSIGNED}).bits;
-    write_report(launch, &counters, totals);
+    write_report(launch, &counts, totals);
 }
 
 SWG_DEVICE void run_kernel(const swg_launch &launch) {

@@ -87,10 +87,10 @@ SWG_DEVICE void Task<P>::arrive(Counter &counter, u32 arrivals, const typename Q
 // A wave takes the records that earlier waves freed, and then new ones.
 SWG_DEVICE u32 claim_record(const swg_launch &launch) {
     swg_wave_state &state = *launch.waves.state;
-    const u32 turn = fetch_add(&state.records_claimed.value, 1U);
-    if (turn < state.records_reusable)
-        return launch.joins.links[(state.records_reused + turn) & launch.joins.mask];
-    const u32 index = state.records_made + (turn - state.records_reusable);
+    const u32 nth = fetch_add(&state.records_claimed.value, 1U);
+    if (nth < state.records_reusable)
+        return launch.joins.links[(state.records_reused + nth) & launch.joins.mask];
+    const u32 index = state.records_made + (nth - state.records_reusable);
     return index < launch.joins.capacity ? index : Pool::NONE;
 }
 

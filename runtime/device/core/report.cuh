@@ -1,4 +1,4 @@
-// What a program tells the host: its layout before any run, and each warp's counters and reducers after one.
+// What a program tells the host: its layout before any run, and each warp's counts and reducers after one.
 #pragma once
 
 #include "runtime/device/core/shared_memory.cuh"
@@ -56,20 +56,20 @@ SWG_DEVICE swg_cell merge_warp(swg_cell cell) {
     return cell;
 }
 
-SWG_DEVICE void write_counters(const swg_launch &launch, const WorkerMemory *counters, swg_cell *report) {
+SWG_DEVICE void write_counts(const swg_launch &launch, const WorkerMemory *counts, swg_cell *report) {
     const auto sum = [](u64 value) { return swg_cell{value, SWG_CELL_SUM, SWG_CELL_UNSIGNED}; };
     const auto most = [](u64 value) { return swg_cell{value, SWG_CELL_MAX, SWG_CELL_UNSIGNED}; };
-    const bool timed = PROFILED && SCHEDULED && counters;
-    report[SWG_REPORT_HANDOVERS] = sum(counters ? counters->handovers : 0);
+    const bool timed = PROFILED && SCHEDULED && counts;
+    report[SWG_REPORT_HANDOVERS] = sum(counts ? counts->handovers : 0);
     report[SWG_REPORT_START_NS] = {timed ? block_memory().started_ns : ~u64{0}, SWG_CELL_MIN, SWG_CELL_UNSIGNED};
     for (u32 q = 0; q < QUEUES; q++) {
         swg_cell *cells = report + swg_report_queue(q, 0);
-        cells[SWG_QUEUE_TASKS] = sum(counters ? counters->tasks_run[q] : 0);
-        cells[SWG_QUEUE_GROWTH] = sum(counters ? counters->growth[q] : 0);
-        cells[SWG_QUEUE_HIGH_WATER] = most(counters ? counters->high_water[q] : 0);
-        cells[SWG_QUEUE_WAITING] = sum(counters ? counters->waiting[q] : 0);
-        cells[SWG_QUEUE_BUSY_NS] = sum(timed ? counters->times[q].busy_ns : 0);
-        cells[SWG_QUEUE_END_NS] = most(timed ? counters->times[q].end_ns : 0);
+        cells[SWG_QUEUE_TASKS] = sum(counts ? counts->tasks_run[q] : 0);
+        cells[SWG_QUEUE_GROWTH] = sum(counts ? counts->growth[q] : 0);
+        cells[SWG_QUEUE_HIGH_WATER] = most(counts ? counts->high_water[q] : 0);
+        cells[SWG_QUEUE_WAITING] = sum(counts ? counts->waiting[q] : 0);
+        cells[SWG_QUEUE_BUSY_NS] = sum(timed ? counts->times[q].busy_ns : 0);
+        cells[SWG_QUEUE_END_NS] = most(timed ? counts->times[q].end_ns : 0);
     }
 }
 
@@ -89,13 +89,12 @@ SWG_DEVICE void merge_totals(const ThisProgram::Totals &totals, Deliver deliver)
     }
 }
 
-// The whole warp. `counters` is null in a warp that is no worker.
-SWG_DEVICE void write_report(const swg_launch &launch, const WorkerMemory *counters,
-                             const ThisProgram::Totals &totals) {
+// The whole warp. `counts` is null in a warp that is no worker.
+SWG_DEVICE void write_report(const swg_launch &launch, const WorkerMemory *counts, const ThisProgram::Totals &totals) {
     const u64 row = u64{block_index()} * BLOCK_WARPS + thread_index() / WARP_LANES;
     swg_cell *report = launch.reports + row * swg_report_total(QUEUES, TOTALS);
     if (lane_index() == 0)
-        write_counters(launch, counters, report);
+        write_counts(launch, counts, report);
     Procedures::for_each([&](auto tag) {
         merge_totals<typename decltype(tag)::Type>(totals, [&](u32 index, swg_cell cell) { report[index] = cell; });
     });

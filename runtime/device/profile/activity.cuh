@@ -1,5 +1,5 @@
-// Where a worker's time goes. The worker loop says what it turns to, and this keeps the counters and the trace. In a
-// program that asks for neither, every call is empty.
+// Where a worker's time goes. The worker loop says what it switches to, and this keeps the times and the trace. In
+// a program that asks for neither, every call is empty.
 #pragma once
 
 #include "runtime/device/core/shared_memory.cuh"
@@ -46,7 +46,7 @@ struct Activity {
         reconverge();
     }
 
-    SWG_DEVICE void turn_to(swg_doing doing, u32 queue = 0) const {
+    SWG_DEVICE void switch_to(swg_doing doing, u32 queue = 0) const {
         if (!is_on())
             return;
         if (lane_index() == 0 && own().open.doing != doing)
@@ -73,7 +73,7 @@ struct Activity {
         if (is_poster)
             begin_tasks<P>(slot, 1);
         else
-            turn_to(SWG_DOING_HELPING, queue_of<P>);
+            switch_to(SWG_DOING_HELPING, queue_of<P>);
     }
 
     // One lane. A worker that has tasks to give is not idle.

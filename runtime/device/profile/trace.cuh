@@ -12,7 +12,7 @@ struct Trace {
     swg_worker_activity &own;
 
     SWG_DEVICE void add(const swg_event &event) const {
-        if (own.next_event == own.page_end && !turn_page()) {
+        if (own.next_event == own.page_end && !claim_page()) {
             own.dropped++;
             return;
         }
@@ -36,7 +36,7 @@ struct Trace {
     }
 
 private:
-    SWG_DEVICE bool turn_page() const {
+    SWG_DEVICE bool claim_page() const {
         if (own.dropped != 0)
             return false;
         const u32 page = launch.workers + fetch_add(&launch.activity.tally->pages_asked, 1);

@@ -43,9 +43,9 @@ struct Arriver {
         bool releases = present && before + 1 == arrival.arrivals;
         const bool waits = follows && !releases;
         if (any(waits)) {
-            activity().turn_to(SWG_DOING_FOLLOWING, queue_of<P>);
+            activity().switch_to(SWG_DOING_FOLLOWING, queue_of<P>);
             releases |= await(waits, any(releases) ? 0 : patience);
-            activity().turn_to(SWG_DOING_SCHEDULING);
+            activity().switch_to(SWG_DOING_SCHEDULING);
         }
         if (releases)
             release_successor();

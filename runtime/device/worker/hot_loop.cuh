@@ -20,7 +20,7 @@ struct HotLoop {
             if (team() < batch.count)
                 run_task<P>(context, totals, batch.payload);
             reconverge();
-            worker.activity().turn_to(SWG_DOING_SCHEDULING);
+            worker.activity().switch_to(SWG_DOING_SCHEDULING);
             if constexpr (keeps_next<P>) // a shuffle, unlike a vote, vanishes if the procedure never spawns itself
                 next.count = shuffle(next.count, 0);
             if (!turn.goes_on(worker, queue_of<P>, warp, next.count))

@@ -1,8 +1,8 @@
 // How a service takes in the tasks that the host submits.
 //
 // One worker at a time listens to a procedure's inlet. It moves what arrives into its own deque, as if it had spawned
-// it, and gives up the part as soon as it has work, so that an idle worker can take over. One word holds both the part
-// and the inlet's position, and so needs no ordering.
+// it, and stops listening as soon as it has work, so that an idle worker can take over. One word holds both the inlet's
+// position and whether anyone listens, and so needs no ordering.
 #pragma once
 
 #include <swingle/policy.cuh>
@@ -22,10 +22,10 @@ struct Listener {
     template <class Policy>
     SWG_DEVICE bool try_to_begin(const Worker &worker) {
         const u32 wanted = (worker.index + polls++) % PROCEDURES;
-        u32 *part = &worker.launch.control->inlets[wanted].value;
+        u32 *inlet = &worker.launch.control->inlets[wanted].value;
         const u32 found = once_per_warp([&] {
-            const u32 seen = load_relaxed(part);
-            return seen < TAKEN && compare_exchange(part, seen, seen | TAKEN) == seen ? seen : TAKEN;
+            const u32 seen = load_relaxed(inlet);
+            return seen < TAKEN && compare_exchange(inlet, seen, seen | TAKEN) == seen ? seen : TAKEN;
         });
         if (found == TAKEN)
             return false;
@@ -36,8 +36,8 @@ struct Listener {
         return listens();
     }
 
-    // Two listeners' reports to the host may cross, so the part changes hands now and then even when nothing arrives.
-    SWG_DEVICE bool is_weary(const Worker &worker) {
+    // Two listeners' reports to the host may cross, so the listener changes now and then even when nothing arrives.
+    SWG_DEVICE bool has_listened_long(const Worker &worker) {
         return ++polls % (worker.workers() < 4 * PROCEDURES ? 8 : 1024) == 0;
     }
 

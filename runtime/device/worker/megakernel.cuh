@@ -55,7 +55,7 @@ SWG_DEVICE void work_as_block(WorkerLoop &loop) {
             }
         });
         sync_barrier<0, BLOCK_THREADS>(); // after which all that the team wrote may be published
-        loop.worker.activity().turn_to(SWG_DOING_SCHEDULING);
+        loop.worker.activity().switch_to(SWG_DOING_SCHEDULING);
     }
 }
 
@@ -73,7 +73,7 @@ SWG_DEVICE void run_posted_task(WorkerLoop &loop, bool is_poster) {
                 Meeting::clear();
             run_task<P>(context, loop.totals, payload);
             sync_team<P::width>(context); // after which all that the team wrote may be published
-            loop.worker.activity().turn_to(SWG_DOING_SCHEDULING);
+            loop.worker.activity().switch_to(SWG_DOING_SCHEDULING);
             if constexpr (TRACED) // or a member's spawn could start before the poster has noted the end
                 sync_team<P::width>(context);
         }
@@ -90,7 +90,7 @@ SWG_DEVICE void work_and_meet(WorkerLoop &loop) {
         const bool posts = queue != WorkerLoop::CALLED;
         if (posts && !meeting.post(queue, loop.worker.deque(queue).slot(loop.turn.size - 1)))
             continue;
-        loop.worker.activity().turn_to(SWG_DOING_GATHERING);
+        loop.worker.activity().switch_to(SWG_DOING_GATHERING);
         if (!meeting.gather(loop.worker.watchdog()))
             return;
         if (posts) {

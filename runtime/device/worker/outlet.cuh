@@ -29,14 +29,14 @@ template <class P>
 SWG_DEVICE void send_results(const swg_launch &launch, bool present, const typename P::Result &result) {
     constexpr u32 WORDS = words_of<typename P::Result>;
     const swg_channel outlet = swg_channel_at(launch.channels, launch.channel_words, 2 * queue_of<P> + 1);
-    swg_outlet_positions &counters = launch.control->outlets[queue_of<P>];
+    swg_outlet_positions &positions = launch.control->outlets[queue_of<P>];
     const u32 senders = ballot(present);
     u32 start = 0;
     bool has_room = false;
     if (lane_index() == 0) {
-        const u32 seen = load_relaxed(&counters.taken.value);
-        start = fetch_add(&counters.given.value, count_bits(senders) * WORDS);
-        has_room = await_room(launch, outlet, &counters.taken.value, seen, start + count_bits(senders) * WORDS);
+        const u32 seen = load_relaxed(&positions.taken.value);
+        start = fetch_add(&positions.given.value, count_bits(senders) * WORDS);
+        has_room = await_room(launch, outlet, &positions.taken.value, seen, start + count_bits(senders) * WORDS);
     }
     reconverge();
     const u32 position = shuffle(start, 0) + rank_among(senders) * WORDS;

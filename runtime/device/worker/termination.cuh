@@ -47,7 +47,7 @@ struct Termination {
     // policy has lost or repeated one. Polls are counted, not time, which also passes while the kernel is preempted.
     SWG_DEVICE void audit(u32 &quiet_polls) const {
         constexpr u32 PATIENCE = EMULATED ? 1U << 11 : 1U << 17;
-        const u64 ledger = opening() + once_per_warp([&] { return load_relaxed(&launch.control->ledger); });
+        const u64 ledger = at_start() + once_per_warp([&] { return load_relaxed(&launch.control->ledger); });
         quiet_polls = ledger != 0 && static_cast<u32>(ledger) == 0 ? quiet_polls + 1 : 0;
         if (quiet_polls == PATIENCE && lane_index() == 0)
             Watchdog{launch}.fail(SWG_FAILURE_UNBALANCED, 0, static_cast<i32>(ledger >> 32));
@@ -56,12 +56,12 @@ struct Termination {
 private:
     SWG_DEVICE void leave(u32 unbooked) const {
         const u64 entry = (u64{unbooked} << 32) - 1;
-        if (opening() + fetch_add(&launch.control->ledger, entry) + entry == 0)
+        if (at_start() + fetch_add(&launch.control->ledger, entry) + entry == 0)
             Watchdog{launch}.finish();
     }
 
     // The word starts as zero; what it stands for is every worker busy and every initial task spawned.
-    SWG_DEVICE u64 opening() const { return u64{launch.initial_tasks} << 32 | (launch.workers + (SERVICE ? 1 : 0)); }
+    SWG_DEVICE u64 at_start() const { return u64{launch.initial_tasks} << 32 | (launch.workers + (SERVICE ? 1 : 0)); }
 };
 
 } // namespace swg

@@ -1,5 +1,14 @@
 // The worker loop: ask the policy for a turn, run it, hand what it spawned to the policy, and so on until the run is
 // over. The whole warp makes each call.
+//
+//                .----------- settle: count the spawns, and policy.put ------------.
+//                v                                                                 |
+//     start --> ASKING --- policy.take grants a turn ---> RUNNING --- turn over ---'
+//               |  | ^                                    batches, and the signals that they stage
+//               |  | '-------- again, after a nap --------.
+//               |  '--- nothing: policy.idle ---------> WAITING   idle in the ledger, after a few polls
+//               v                                         |
+//              LEFT <--- the run is over or stopped ------'       ASKING also leaves at the end of a slice
 #pragma once
 
 #include <swingle/policy.cuh>
@@ -161,7 +170,7 @@ private:
     }
 
     SWG_DEVICE void wake() {
-        worker.activity().turn_to(SWG_DOING_SCHEDULING);
+        worker.activity().switch_to(SWG_DOING_SCHEDULING);
         if (listener.listens())
             listener.end(worker);
         worker.idle_polls = 0;
@@ -188,7 +197,7 @@ private:
 
     // One poll of an idle worker. False when the run is over.
     SWG_DEVICE bool wait() {
-        worker.activity().turn_to(SWG_DOING_IDLE);
+        worker.activity().switch_to(SWG_DOING_IDLE);
         if (SERVICE && !listener.listens() && worker.may_poll_shared())
             try_to_listen();
         if (!listener.listens())
@@ -200,7 +209,7 @@ private:
         if (termination.busy)
             termination.rest();
         if (listener.listens()) { // it does not nap, and learns of a stop as it keeps watch
-            if (listener.is_weary(worker))
+            if (listener.has_listened_long(worker))
                 listener.end(worker);
             return true;
         }
