@@ -6,7 +6,7 @@ TIDY = $(filter %.c %.cpp,$(if $(TOOLKIT),$(CODE),$(filter-out runtime/backend/c
 TIDY_EACH = xargs -r -P $$(nproc) -I {} clang-tidy --quiet {} -- \
             $(PREPROCESS) $(CUDA_FLAGS) -fno-caret-diagnostics
 
-PYTHON_CODE = $(shell find examples scripts -name '*.py')
+PYTHON_CODE = $(shell find examples scripts tests/scripts -name '*.py')
 # Debian has no ruff, so Python's checkers get an environment of their own.
 PYTHON_TOOLS := $(BUILD)/python/bin
 
@@ -16,6 +16,8 @@ $(PYTHON_TOOLS)/ruff: | prepare
 
 # clang-tidy sees the device code through the units in tests/lint.
 lint: prepare $(PYTHON_TOOLS)/ruff
+	@scripts/layers.py $(BUILD)
+	@python3 tests/scripts/test_layers.py -q
 	@clang-format --dry-run -Werror $(CODE)
 	@shellcheck $$(find packaging scripts tests -name '*.sh') .ci/run
 	@$(PYTHON_TOOLS)/ruff check --quiet --no-cache $(PYTHON_CODE)
