@@ -15,13 +15,21 @@ INSTALL_DEPS ?= 1
 SANITIZE =
 # 1: warnings outside the tests are errors.
 WERROR ?= 0
+# 1: show every command, instead of one line for each step.
+V ?= 0
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all bench test test-tsan clean prepare
+.PHONY: all bench test clean prepare
+
+# $(call step,VERB,SUBJECT) goes before the first command of a step.
+ifneq ($(V),1)
+.SILENT:
+step = printf '  %-7s %s\n' $1 "$2";
+endif
 
 comma := ,
 OUT := $(BUILD)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
@@ -87,60 +95,57 @@ $(OUT)/obj/runtime/backend/cpu/%.cpp.o: private SANITIZER += $(if $(SANITIZE),-f
 # Replaces the target with its .new file only if they differ, so that nothing is rebuilt in vain.
 UPDATE = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-MAY_INSTALL := $(and $(filter-out 0,$(INSTALL_DEPS)),$(filter bench test test-tsan fuzz,$(MAKECMDGOALS)))
-NEEDS := build $(if $(filter test test-tsan bundle lint %swingle-tests,$(MAKECMDGOALS)),test) \
-         $(filter lint fuzz,$(MAKECMDGOALS))
+MAY_INSTALL := $(and $(filter-out 0,$(INSTALL_DEPS)),$(filter bench test test-%san check fuzz,$(MAKECMDGOALS)))
+NEEDS := build $(if $(filter test test-%san check bundle lint %swingle-tests,$(MAKECMDGOALS)),test) \
+         $(filter lint fuzz,$(MAKECMDGOALS:check=lint))
 
 prepare:
-	@CXX='$(CXX)' scripts/packages.sh $(if $(MAY_INSTALL),install,check) $(NEEDS)
-	@$(if $(TOOLKIT),,echo 'This build is CPU-only: $(CUDA_SEARCH).' >&2)
-	@mkdir -p $(OUT)/embedded $(sort $(dir $(OBJECTS)))
+	CXX='$(CXX)' scripts/packages.sh $(if $(MAY_INSTALL),install,check) $(NEEDS)
+	$(if $(TOOLKIT),,echo 'This build is CPU-only: $(CUDA_SEARCH).' >&2)
+	mkdir -p $(OUT)/embedded $(sort $(dir $(OBJECTS)))
 
 $(OUT)/flags: prepare
-	@echo $(CC) $(CXX) $(COMPILE) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LIBS) > $@.new; $(UPDATE)
+	echo $(CC) $(CXX) $(COMPILE) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LIBS) > $@.new; $(UPDATE)
 
 $(OUT)/objects: prepare
-	@echo $(OBJECTS) > $@.new; $(UPDATE)
+	echo $(OBJECTS) > $@.new; $(UPDATE)
 
+.PRECIOUS: $(OUT)/embedded/%.c
 $(OUT)/embedded/%.c: prepare
-	@scripts/embed.sh $* $(sort $(EMBED_$*)) > $@.new && $(UPDATE)
+	scripts/embed.sh $* $(sort $(EMBED_$*)) > $@.new && $(UPDATE)
 
-$(filter $(OUT)/embedded/%,$(OBJECTS)): %.o: %.c $(OUT)/flags
-	$(CC) -std=c17 $(COMPILE) $(CFLAGS) -c $< -o $@
+$(OUT)/embedded/%.o: $(OUT)/embedded/%.c $(OUT)/flags
+	$(call step,CC,$<) $(CC) -std=c17 $(COMPILE) $(CFLAGS) -c $< -o $@
 
 $(OUT)/obj/%.c.o: %.c $(OUT)/flags Makefile
-	$(CC) -std=c17 $(COMPILE) $(CFLAGS) -c $< -o $@
+	$(call step,CC,$<) $(CC) -std=c17 $(COMPILE) $(CFLAGS) -c $< -o $@
 
 $(OUT)/obj/%.cpp.o: %.cpp $(OUT)/flags Makefile
-	$(CXX) -std=c++17 $(COMPILE) $(CXXFLAGS) -c $< -o $@
+	$(call step,CXX,$<) $(CXX) -std=c++17 $(COMPILE) $(CXXFLAGS) -c $< -o $@
 
 # Only the peers are compiled ahead of time. Other GPUs than Hopper get them through PTX.
 $(OUT)/obj/%.cu.o: %.cu $(OUT)/flags Makefile
-	$(NVCC) -std=c++20 -O2 -I. -Iinclude -gencode=arch=compute_75,code=compute_75 -gencode=arch=compute_90,code=sm_90 \
-	    -Xcompiler=-fPIC $(if $(filter 1,$(WERROR)),-Werror=all-warnings) -MMD -MP -c $< -o $@
+	$(call step,NVCC,$<) $(NVCC) -std=c++20 -O2 -I. -Iinclude $(if $(filter 1,$(WERROR)),-Werror=all-warnings) -MMD -MP \
+	    -gencode=arch=compute_75,code=compute_75 -gencode=arch=compute_90,code=sm_90 -Xcompiler=-fPIC -c $< -o $@
 
-# With its internal symbols, which tests may call. mk/library.mk makes the two that users get.
-$(OUT)/obj/runtime.a: $(LIBRARY_OBJECTS) $(OUT)/objects
-	@rm -f $@
-	$(AR) rcs $@ $(LIBRARY_OBJECTS)
+LINK = $(call step,LINK,$@) mkdir -p $(@D) && $(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ $(LIBS) -o $@
 
-$(OUT)/swingle $(BUNDLE)/swingle: $(COMMAND_OBJECTS) $(OUT)/obj/runtime.a
-	@mkdir -p $(@D)
-	$(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ $(LIBS) -o $@
+# The command gets the library as any user does. Its peers have a CUDA runtime of their own, on the same context.
+$(OUT)/swingle $(BUNDLE)/swingle: $(COMMAND_OBJECTS) $(OUT)/libswingle.a
+	$(LINK)
 
 $(OUT)/swingle-tests $(BUNDLE)/swingle-tests: $(TEST_OBJECTS) $(OUT)/obj/fallible-runtime.a
-	@mkdir -p $(@D)
-	$(CXX) $(SANITIZER) $(LDFLAGS) $(MOVABLE) $^ -lcriterion $(LIBS) -o $@
+	$(LINK) -lcriterion
 
 $(patsubst examples/%.c,$(OUT)/%,$(wildcard examples/*.c)): $(OUT)/%: examples/%.c $(OUT)/libswingle.a
-	$(CC) -std=c17 -Iinclude $(WARNINGS) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lstdc++ -o $@
+	$(call step,CC,$<) $(CC) -std=c17 -Iinclude $(WARNINGS) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lstdc++ -o $@
 
 -include $(OBJECTS:.o=.d)
 
 # ---- Running ----
 
 bench: $(OUT)/swingle
-	$< bench
+	$(call step,RUN,$< bench) $< bench
 
 TEST_ENVIRONMENT := XDG_CACHE_HOME='$(abspath $(OUT))/cache' $(if $(CASES),SWINGLE_TEST_CASES='$(abspath $(CASES))')
 # Newer kernels randomise addresses beyond the sanitizers' memory layout. A container may forbid turning that off.
@@ -153,12 +158,9 @@ TEST_ENVIRONMENT += $(FIXED_ADDRESSES)
 endif
 
 test: $(OUT)/swingle-tests $(OUT)/swingle
-	$(TEST_ENVIRONMENT) $< --jobs $$(nproc) $(if $(TEST_FILTER),--filter '$(TEST_FILTER)') $(TEST_FLAGS)
-
-test-tsan: prepare
-	SWINGLE_TEST_BACKEND=cpu $(MAKE) test SANITIZE=thread TEST_FILTER='@(conformance|mutation|service|pauses|trace)/*'
+	$(call step,TEST,$<) $(TEST_ENVIRONMENT) $< --jobs $$(nproc) $(if $(TEST_FILTER),--filter '$(TEST_FILTER)') $(TEST_FLAGS)
 
 clean:
-	rm -rf $(BUILD)
+	$(call step,CLEAN,$(BUILD)) rm -rf $(BUILD)
 
 include $(sort $(wildcard mk/*.mk))

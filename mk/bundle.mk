@@ -4,4 +4,4 @@
 $(BUNDLE)/%: private MOVABLE := -Wl,--strip-debug,--disable-new-dtags,-rpath,'$$ORIGIN/lib'
 
 bundle: $(BUNDLE)/swingle $(BUNDLE)/swingle-tests
-	scripts/bundle-libraries.sh $(BUNDLE) $^
+	$(call step,BUNDLE,$(BUNDLE)) scripts/bundle-libraries.sh $(BUNDLE) $^

@@ -10,7 +10,7 @@ FUZZ_SOURCES := $(wildcard common/formats/*.c procedures/nw/scoring*.c) common/o
 
 $(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
                        $(wildcard tests/fuzz/*.h common/*.h common/formats/*.h procedures/nw/scoring*.h) | prepare
-	@mkdir -p $(@D)
+	$(call step,CLANG,$<) mkdir -p $(@D)
 	clang -std=c17 -O1 -g $(PREPROCESS) $(WARNINGS) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	    $(filter %.c,$^) -lz -ljansson -lm -o $@
 
@@ -21,6 +21,7 @@ $(FUZZ)/results: $(addprefix bench/results/,comparison.c document.c file.c group
 fuzz: $(FUZZERS)
 	tests/fuzz/seeds.sh $(FUZZ)/corpus
 	for name in $(^F); do \
-	    $(FIXED_ADDRESSES) $(FUZZ)/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_funcs=0 \
-	        -print_final_stats=1 -close_fd_mask=2 -artifact_prefix=$(FUZZ)/$$name- $(FUZZ)/corpus/$$name || exit; \
+	    $(call step,FUZZ,$$name) $(FIXED_ADDRESSES) $(FUZZ)/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+	        -verbosity=0 -print_funcs=0 -print_final_stats=1 -close_fd_mask=2 -artifact_prefix=$(FUZZ)/$$name- \
+	        $(FUZZ)/corpus/$$name || exit; \
 	done

@@ -11,10 +11,10 @@ INSTALLER = DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' BINDIR='$(BINDIR)' LIBDIR='$
             STATIC_LIBS='$(strip $(LIBRARY_LIBS) -lstdc++)' packaging/install.sh
 
 install: all
-	@$(INSTALLER) install
+	$(INSTALLER) install
 
 uninstall:
-	@$(INSTALLER) uninstall
+	$(INSTALLER) uninstall
 
 dist:
-	@packaging/archive.sh swingle-$(VERSION) '$(BUILD)'
+	packaging/archive.sh swingle-$(VERSION) '$(BUILD)'

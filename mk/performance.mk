@@ -4,4 +4,5 @@
 SWINGLE = $(OUT)/swingle
 
 performance: $(SWINGLE)
+	$(call step,MEASURE,docs/performance.md)
 	scripts/performance.py $< docs/performance.md $(OUT)/performance --cases '$(CASES)' $(if $(RESUME),--resume)

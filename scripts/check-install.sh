@@ -54,7 +54,7 @@ check_command() {
 check_symbols() {
     local declared
     declared=$(sed -n 's/^[a-z][^(]*\<\(swg_[a-z0-9_]*\)(.*/\1/p' "$prefix"/include/swingle/*.h | sort)
-    diff <(echo "$declared") <(nm -D --defined-only "$prefix/lib/libswingle.so" | awk '{ print $3 }' | sort) ||
+    diff <(echo "$declared") <(nm -Dj --defined-only "$prefix/lib/libswingle.so" | sed '/^SWINGLE_/d; s/@@SWINGLE_.*//' | sort) ||
         fail "the shared library does not export exactly the public functions"
     diff <(echo "$declared") <(nm -g --defined-only "$prefix/lib/libswingle.a" | awk 'NF == 3 { print $3 }' | sort) ||
         fail "the static library does not define exactly the public functions"
