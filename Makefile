@@ -138,7 +138,8 @@ $(OUT)/swingle-tests $(BUNDLE)/swingle-tests: $(TEST_OBJECTS) $(OUT)/obj/fallibl
 	$(LINK) -lcriterion
 
 $(patsubst examples/%.c,$(OUT)/%,$(wildcard examples/*.c)): $(OUT)/%: examples/%.c $(OUT)/libswingle.a
-	$(call step,CC,$<) $(CC) -std=c17 -Iinclude $(WARNINGS) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -lstdc++ -o $@
+	$(call step,CC,$<) $(CC) -std=c17 -Iinclude $(WARNINGS) $(SANITIZER) $(CFLAGS) $(LDFLAGS) $^ \
+	    $(LIBRARY_LIBS) -lstdc++ -o $@
 
 -include $(OBJECTS:.o=.d)
 

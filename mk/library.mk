@@ -2,7 +2,7 @@
 # public headers, so neither clashes with the caller's names or with the caller's CUDA runtime.
 
 VERSION_SOURCE := $(shell grep -l '^const char \*swg_version' $(LIBRARY_SOURCES))
-VERSION := $(or $(shell sed -n 's/^const char \*swg_version.*"\(.*\)".*/\1/p' $(VERSION_SOURCE) /dev/null),$(error swg_version was not found))
+VERSION := $(shell sed -n 's/.*swg_version(void).*"\(.*\)".*/\1/p' $(or $(VERSION_SOURCE),$(error swg_version was not found)))
 SONAME := libswingle.so.$(firstword $(subst ., ,$(VERSION)))
 OBJCOPY ?= objcopy
 
