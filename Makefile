@@ -51,7 +51,7 @@ CUDART := $(if $(TOOLKIT),$(firstword $(wildcard $(addsuffix /libcudart_static.a
 below = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)),$(call below,$(entry),$2) $(filter $2,$(entry))))
 
 UNUSED_BACKEND := runtime/backend/$(if $(TOOLKIT),no_cuda,cuda)/%
-LIBRARY_SOURCES := $(filter-out $(UNUSED_BACKEND),$(call below,runtime,%.c %.cpp)) common/os/files.c common/directive.c
+LIBRARY_SOURCES := $(filter-out $(UNUSED_BACKEND),$(call below,runtime,%.c %.cpp)) $(wildcard common/os/*.c) common/directive.c
 NVCC := $(wildcard $(TOOLKIT)/bin/nvcc)
 NO_PEERS := bench/baselines/no_peers.c
 PEER_SOURCES := $(if $(and $(TOOLKIT),$(NVCC)),$(filter-out $(NO_PEERS),$(wildcard bench/baselines/*.c bench/baselines/*.cu)),$(NO_PEERS))
@@ -80,7 +80,7 @@ COMPILE = $(PREPROCESS) $(WARNINGS) $(SANITIZER) -fPIC -MMD -MP
 LIBRARY_LIBS := -lxxhash -lboost_context -ldl -lrt -lpthread -lm $(LDLIBS)
 LIBS := -ljansson -lnettle -lz $(CUDART) $(LIBRARY_LIBS)
 
-$(OUT)/obj/runtime/backend/cuda/% $(OUT)/obj/bench/baselines/%: private PREPROCESS += $(CUDA_FLAGS)
+$(OUT)/obj/runtime/backend/cuda/% $(OUT)/obj/runtime/base/nvtx.% $(OUT)/obj/bench/baselines/%: private PREPROCESS += $(CUDA_FLAGS)
 $(OUT)/obj/tests/%: private WARNINGS := -Wall -Wextra
 
 # The CPU back end compiles device code with the library's sanitizer, and tells it of every fiber switch.

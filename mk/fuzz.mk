@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 
 FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(FUZZ)/%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_SOURCES := $(wildcard common/formats/*.c procedures/nw/scoring*.c) common/os/output_file.c \
+FUZZ_SOURCES := $(wildcard common/formats/*.c procedures/nw/scoring*.c) common/os/files.c common/os/writer.c \
                 common/problem.c runtime/base/error.c
 
 $(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \

@@ -1,49 +1,70 @@
-/* Starting a run and waiting for it. The host keeps the deadline too: a kernel that has not started has no watchdog. */
+/* Starting a run and waiting for it.
+ *
+ *             start               wait: the kernel ignores a stop
+ *     IDLE ----------> GOING -------------------------------------> OVERDUE
+ *      ^                | | ^                                          |
+ *      |  wait: ended   | | '----------------------.                   |
+ *      |<---------------' | wait: a slice or a     | resume            | the kernel returns
+ *      |                  v phase left tasks       |                   | after all
+ *      |<-- cancel --- PAUSED ---------------------'                   |
+ *      '---------------------------------------------------------------'
+ *
+ * A cancel may come from any thread, so it only raises a flag; the next call here changes the state. The host keeps the
+ * deadline too, since a kernel that has not started has no watchdog. */
+#include "runtime/run.h"
+
 #include <stdio.h>
 #include <string.h>
 
 #include "common/os/clock.h"
-#include "runtime/base/error.h"
+#include "runtime/backend/stop.h"
 #include "runtime/base/nvtx.h"
 #include "runtime/base/sized.h"
-#include "runtime/program.h"
+#include "runtime/program/outcome.h"
 
 enum { CUDA_STREAM_PER_THREAD = 2 };
 
 static const double default_timeout_seconds = 60;
 static const double stop_grace_seconds = 2; /* for running tasks to end, once the kernel is told to stop */
 
+static bool is_service(const swg_program *program) { return program->service.channels != NULL; }
+
+static bool has_kernel(const swg_program *program) {
+    return program->run.state == SWG_RUN_GOING || program->run.state == SWG_RUN_OVERDUE;
+}
+
 static void ask_to_stop(swg_program *program) {
-    swg_raise_stop(program->launch.host_flags, SWG_STOP_OTHERWISE);
+    swg_raise_stop(program->module.flags, SWG_STOP_OTHERWISE);
     if (program->run.stop_asked_at == 0)
         program->run.stop_asked_at = swg_clock_seconds();
 }
 
 void swg_program_cancel(swg_program *program) {
     if (program != NULL)
-        swg_raise_stop(program->launch.host_flags, SWG_STOP_BY_CANCEL);
+        swg_raise_stop(program->module.flags, SWG_STOP_BY_CANCEL);
 }
 
 static swg_status poll_kernel(swg_program *program) {
-    const swg_status status = swg_is_service(program)
-                                  ? swg_watcher_poll(&program->service.watcher, &program->info.seconds)
-                                  : program->runtime->backend->poll(program->module, &program->info.seconds);
-    program->run.going = status == SWG_PENDING;
-    if (!program->run.going) {
-        swg_service_set_open(program, false);
-        swg_phase_end(program->run.phase);
+    const struct swg_module *module = &program->module;
+    const swg_status status = is_service(program)
+                                  ? swg_watcher_poll(&program->service.watcher, &program->run.seconds)
+                                  : module->runtime->backend->poll(module->handle, &program->run.seconds);
+    if (status != SWG_PENDING) {
+        program->run.state = SWG_RUN_IDLE;
+        swg_service_set_open(&program->service, false);
+        swg_nvtx_end(program->run.nvtx_range);
     }
     return status;
 }
 
 swg_status swg_program_check_idle(swg_program *program) {
-    if (program->run.going && program->run.overdue)
+    if (program->run.state == SWG_RUN_OVERDUE)
         (void)poll_kernel(program);
-    if (program->run.going)
+    if (has_kernel(program))
         return swg_fail(SWG_ERROR_INVALID, "the program's last run has not ended; wait for it first");
-    if (program->run.paused && !swg_is_cancelled(program))
+    if (program->run.state == SWG_RUN_PAUSED && !swg_is_cancelled(program->module.flags))
         return swg_fail(SWG_ERROR_INVALID, "the program's last run is paused; resume or cancel it first");
-    program->run.paused = false;
+    program->run.state = SWG_RUN_IDLE;
     return SWG_OK;
 }
 
@@ -52,54 +73,87 @@ static swg_status read_config(const swg_program *program, const swg_run_config *
     SWG_TRY(swg_sized_read(settings, sizeof *settings, config));
     if (!(settings->timeout_seconds >= 0))
         return swg_fail(SWG_ERROR_INVALID, "timeout_seconds is %g; it must not be negative", settings->timeout_seconds);
-    if (swg_is_service(program) && (uintptr_t)settings->stream == CUDA_STREAM_PER_THREAD)
+    if (is_service(program) && (uintptr_t)settings->stream == CUDA_STREAM_PER_THREAD)
         return swg_fail(SWG_ERROR_INVALID, "a service cannot run on cudaStreamPerThread; create a stream for it");
-    return swg_pauses_check(program, settings, resumes);
+    return swg_pauses_check(&program->pauses, settings, resumes, is_service(program));
 }
 
-static void swap_controls(struct swg_launch *launch) {
-    struct swg_control *const used = launch->control;
-    launch->control = launch->next_control;
-    launch->next_control = used;
+/* The parameter of the next kernel, which takes the control block that the last one has zeroed. */
+static struct swg_launch build_launch(const swg_program *program, const swg_run_config *settings, double timeout) {
+    /* A busy worker looks at the clock about every 35 microseconds; in a slice more often, so as to overrun by less. */
+    enum { WATCH_CYCLES = 1 << 16, SLICE_WATCH_CYCLES = 1 << 15 };
+    const struct swg_module *module = &program->module;
+    const struct swg_shape *shape = &program->shape;
+    const struct swg_queue_memory *memory = &program->memory;
+    const struct swg_pauses *pauses = &program->pauses;
+    struct swg_launch launch = {.control = memory->controls[!memory->current_control],
+                                .next_control = memory->controls[memory->current_control],
+                                .cursors = memory->cursors[memory->current_cursors],
+                                .next_cursors = memory->cursors[!memory->current_cursors],
+                                .host_flags = module->flags,
+                                .policy_memory = memory->policy_memory,
+                                .reports = memory->reports,
+                                .marks = memory->marks,
+                                .snapshot = pauses->may_pause ? pauses->snapshot : NULL,
+                                .channels = program->service.channels,
+                                .channel_words = program->service.channel_words,
+                                .resumes = pauses->resumes,
+                                .held = pauses->held,
+                                .watch_cycles = settings->slice_seconds > 0 ? SLICE_WATCH_CYCLES : WATCH_CYCLES,
+                                .timeout_ns = swg_nanoseconds(timeout),
+                                .slice_ns =
+                                    settings->slice_seconds > 0 ? swg_nanoseconds(settings->slice_seconds) + 1 : 0,
+                                .seed = (uint32_t)((settings->seed * 0x9e3779b97f4a7c15U) >> 32),
+                                .initial_tasks = (uint32_t)swg_reports_queued(&program->reports, ~pauses->held),
+                                .workers = shape->workers,
+                                .multiprocessors = (uint32_t)module->runtime->info.multiprocessors,
+                                .shared_bytes = shape->first_grid.shared_bytes,
+                                .worker_shared_bytes = shape->worker_shared_bytes,
+                                .joins = memory->joins,
+                                .waves = shape->waves,
+                                .activity = program->activity.on_device};
+    launch.waves.state = memory->wave_state;
+    memcpy(launch.args, program->args, sizeof launch.args);
+    memcpy(launch.policy_rings, memory->policy_rings, sizeof launch.policy_rings);
+    for (uint32_t i = 0; i < module->layout.deque_count; i++) {
+        struct swg_queue_launch *queue = &launch.queues[i];
+        *queue = (struct swg_queue_launch){
+            {0}, memory->rings[i], memory->overflows[i], shape->deque_offsets[i], shape->deque_capacities[i]};
+        if (i < module->layout.queue_count)
+            queue->initial = swg_initial_tasks_storage(&program->initial, i);
+        if ((pauses->held >> i & 1) != 0)
+            queue->initial.count = 0;
+    }
+    return launch;
 }
 
+/* If this fails, a paused run stays paused and can try again. */
 static swg_status launch_kernel(swg_program *program, const swg_run_config *settings) {
-    struct swg_launch *launch = &program->launch;
+    const struct swg_module *module = &program->module;
     struct swg_run *run = &program->run;
-    const bool serves = swg_is_service(program);
+    const bool serves = is_service(program);
     run->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : default_timeout_seconds;
     const double timeout = serves && settings->timeout_seconds == 0 ? INFINITY : run->timeout_seconds;
 
-    SWG_TRY(swg_activity_prepare(program, launch->resumes != 0));
-    swap_controls(launch);
-    __atomic_store_n(&launch->host_flags->started, 0, __ATOMIC_RELAXED);
-    __atomic_store_n(&launch->host_flags->close, 0, __ATOMIC_RELAXED);
-    memset(launch->host_flags->orders, 0, sizeof launch->host_flags->orders);
-    launch->timeout_ns = swg_nanoseconds(timeout);
-    launch->seed = (uint32_t)((settings->seed * 0x9e3779b97f4a7c15U) >> 32);
-    const struct swg_launch_request request = {.launch = launch,
-                                               .blocks = swg_kernel_blocks(program),
-                                               .block_threads = program->layout.block_threads,
-                                               .shared_bytes =
-                                                   swg_runs_in_waves(program) ? 0 : program->info.shared_bytes,
-                                               .resident = swg_has_policy(program),
-                                               .stream = settings->stream,
-                                               .seed = settings->seed};
+    SWG_TRY(swg_activity_prepare(&program->activity, program->pauses.resumes));
+    __atomic_store_n(&module->flags->started, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&module->flags->close, 0, __ATOMIC_RELAXED);
+    memset(module->flags->orders, 0, sizeof module->flags->orders);
+    const struct swg_launch launch = build_launch(program, settings, timeout);
+    const struct swg_launch_request request = {&launch, program->shape.first_grid, settings->stream, settings->seed};
     run->deadline = swg_clock_seconds() + timeout;
-    run->phase = swg_phase_begin("swingle: run");
-    const struct swg_backend_ops *backend = program->runtime->backend;
-    const swg_status status = serves ? swg_watcher_start(&program->service.watcher, backend, program->module, &request)
-                                     : backend->start(program->module, &request);
+    run->nvtx_range = swg_nvtx_begin("swingle: run");
+    const struct swg_backend_ops *backend = module->runtime->backend;
+    const swg_status status = serves ? swg_watcher_start(&program->service.watcher, backend, module->handle, &request)
+                                     : backend->start(module->handle, &request);
     if (status != SWG_OK) {
-        swg_phase_end(run->phase);
-        swap_controls(launch); /* so that a paused run can try again */
+        swg_nvtx_end(run->nvtx_range);
         return status;
     }
-    run->paused = false;
-    run->going = true;
-    run->overdue = false;
+    program->memory.current_control = !program->memory.current_control;
+    run->state = SWG_RUN_GOING;
     run->stop_asked_at = 0;
-    swg_service_set_open(program, serves);
+    swg_service_set_open(&program->service, serves);
     return SWG_OK;
 }
 
@@ -108,37 +162,32 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
     swg_run_config settings;
     SWG_TRY(read_config(program, config, false, &settings));
     SWG_TRY(swg_program_check_idle(program));
-    __atomic_store_n(&program->launch.host_flags->stop, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&program->module.flags->stop, 0, __ATOMIC_RELAXED);
 
-    const swg_runtime *runtime = program->runtime;
-    swg_status uploaded;
-    SWG_PHASE("swingle: upload", uploaded, swg_program_upload_initial_tasks(program));
+    const uint64_t uploading = swg_nvtx_begin("swingle: upload");
+    const swg_status uploaded = swg_initial_tasks_upload(&program->initial);
+    swg_nvtx_end(uploading);
     SWG_TRY(uploaded);
-    SWG_TRY(swg_pauses_prepare(program, &settings, false));
-    if (program->needs_zeroing)
-        SWG_TRY(runtime->backend->zero(runtime->device, program->memory, program->zeroed_bytes));
-    program->needs_zeroing = true; /* until the run is known to have finished */
-    if (swg_is_service(program))
-        swg_service_reset(program);
-
-    struct swg_cursors *const used = program->launch.cursors;
-    program->launch.cursors = program->launch.next_cursors;
-    program->launch.next_cursors = used;
+    SWG_TRY(swg_pauses_prepare(&program->pauses, &settings, false));
+    swg_reports_begin_run(&program->reports, &program->initial);
+    SWG_TRY(swg_queue_memory_begin_run(&program->memory));
+    if (is_service(program))
+        swg_service_begin_run(&program->service);
     return launch_kernel(program, &settings);
 }
 
 swg_status swg_program_resume(swg_program *program, const swg_run_config *config) {
     SWG_REQUIRE(program);
-    if (!program->run.paused)
+    if (program->run.state != SWG_RUN_PAUSED)
         return swg_fail(SWG_ERROR_INVALID, "the program has no paused run");
     swg_run_config settings;
     SWG_TRY(read_config(program, config, true, &settings));
     /* A slice that ended as its deadline passed has left the stop flag raised. Only a cancel still counts. */
-    if (__atomic_and_fetch(&program->launch.host_flags->stop, SWG_STOP_BY_CANCEL, __ATOMIC_RELAXED) != 0) {
-        program->run.paused = false;
+    if (__atomic_and_fetch(&program->module.flags->stop, SWG_STOP_BY_CANCEL, __ATOMIC_RELAXED) != 0) {
+        program->run.state = SWG_RUN_IDLE;
         return swg_fail(SWG_ERROR_CANCELLED, "the run was cancelled");
     }
-    SWG_TRY(swg_pauses_prepare(program, &settings, true));
+    SWG_TRY(swg_pauses_prepare(&program->pauses, &settings, true));
     return launch_kernel(program, &settings);
 }
 
@@ -151,12 +200,14 @@ static swg_status await_kernel(swg_program *program, double seconds) {
         if (status != SWG_PENDING)
             return status;
         const double now = swg_clock_seconds();
-        if (isinf(run->deadline) && __atomic_load_n(&program->launch.host_flags->close, __ATOMIC_RELAXED) != 0)
+        /* A service's default timeout starts at its close. */
+        if (isinf(run->deadline) && __atomic_load_n(&program->module.flags->close, __ATOMIC_RELAXED) != 0)
             run->deadline = now + run->timeout_seconds;
-        if (now >= run->deadline || swg_is_cancelled(program))
+        if (now >= run->deadline || swg_is_cancelled(program->module.flags))
             ask_to_stop(program);
-        run->overdue = run->stop_asked_at != 0 && now >= run->stop_asked_at + stop_grace_seconds;
-        if (run->overdue || (seconds >= 0 && now >= start + seconds))
+        if (run->stop_asked_at != 0 && now >= run->stop_asked_at + stop_grace_seconds)
+            run->state = SWG_RUN_OVERDUE;
+        if (run->state == SWG_RUN_OVERDUE || (seconds >= 0 && now >= start + seconds))
             return SWG_PENDING;
         swg_pause_after(now - start);
     }
@@ -164,35 +215,44 @@ static swg_status await_kernel(swg_program *program, double seconds) {
 
 static swg_status explain_overdue(swg_program *program) {
     char cause[64] = "was cancelled";
-    if (!swg_is_cancelled(program))
+    if (!swg_is_cancelled(program->module.flags))
         (void)snprintf(cause, sizeof cause, "timed out after %g s", program->run.timeout_seconds);
-    if (__atomic_load_n(&program->launch.host_flags->started, __ATOMIC_RELAXED) == 0)
-        return swg_fail(swg_is_cancelled(program) ? SWG_ERROR_CANCELLED : SWG_ERROR_TIMEOUT,
+    if (__atomic_load_n(&program->module.flags->started, __ATOMIC_RELAXED) == 0)
+        return swg_fail(swg_is_cancelled(program->module.flags) ? SWG_ERROR_CANCELLED : SWG_ERROR_TIMEOUT,
                         "the run %s before its kernel could start: other work holds the stream or the device", cause);
     swg_set_error("the run %s, and %g s later %s had still not returned; it cannot be stopped, so shorten it or raise "
                   "timeout_seconds",
-                  cause, stop_grace_seconds, program->scheduled ? "a task" : "the grid baseline");
-    return swg_program_add_census(program, SWG_ERROR_FATAL, false);
+                  cause, stop_grace_seconds, program->module.mode->has_queues ? "a task" : "the grid baseline");
+    return swg_outcome_list_tasks(&program->reports, SWG_ERROR_FATAL, false);
+}
+
+static swg_status collect(swg_program *program) {
+    SWG_TRY(swg_reports_collect(&program->reports, program->pauses.resumes));
+    SWG_TRY(swg_activity_collect(&program->activity));
+    const swg_status status = swg_outcome_read(&program->reports, &program->pauses, program->run.timeout_seconds);
+    program->run.state = status == SWG_PAUSED ? SWG_RUN_PAUSED : SWG_RUN_IDLE;
+    program->memory.needs_zeroing = status != SWG_OK;
+    return status;
 }
 
 swg_status swg_program_wait(swg_program *program, double seconds) {
     SWG_REQUIRE(program);
-    if (!program->run.going)
+    if (!has_kernel(program))
         return swg_fail(SWG_ERROR_INVALID, "the program has no run to wait for");
     const swg_status status = await_kernel(program, seconds);
     if (status == SWG_ERROR_TIMEOUT || status == SWG_ERROR_CANCELLED) /* the CPU back end has dropped a task */
-        return swg_program_add_census(program, status, false);
+        return swg_outcome_list_tasks(&program->reports, status, false);
     if (status != SWG_PENDING)
-        return status == SWG_OK ? swg_program_collect(program) : status;
-    if (!program->run.overdue)
-        return swg_fail(SWG_PENDING, "the run is still going");
-    return explain_overdue(program);
+        return status == SWG_OK ? collect(program) : status;
+    return program->run.state == SWG_RUN_OVERDUE ? explain_overdue(program)
+                                                 : swg_fail(SWG_PENDING, "the run is still going");
 }
 
 void swg_program_stop(swg_program *program) {
-    if (!program->run.going)
+    if (!has_kernel(program))
         return;
     ask_to_stop(program);
     (void)await_kernel(program, SWG_WAIT_FOREVER);
     swg_watcher_stop(&program->service.watcher);
+    program->module.runtime->kernel_abandoned |= has_kernel(program);
 }

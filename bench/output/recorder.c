@@ -6,7 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 
 static const struct printer *file_printer_for(const struct options *options) {
     const char *ending = strrchr(options->output, '.');

@@ -2,7 +2,7 @@
 
 #include "bench/cli/overwrites.h"
 #include "bench/measure/survey.h"
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 
 static bool on_gpu(const struct plan *plan) { return plan->device.backend == SWG_BACKEND_CUDA; }
 

@@ -8,7 +8,7 @@
 #include "bench/cli/overwrites.h"
 #include "bench/report/page.h"
 #include "bench/results/arguments.h"
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 
 static const char help[] =
     "Usage: swingle report RESULTS.json... -o FILE.html [--svg FOLDER]\n"

@@ -9,7 +9,7 @@
 
 #include "common/formats/npy_header.h"
 #include "common/formats/source.h"
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 
 enum { CHUNK_VALUES = 4096, PANEL_COLUMNS = 16 };
 

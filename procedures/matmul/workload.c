@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/formats/npy.h"
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 #include "procedures/matmul/buffers.h"
 #include "procedures/matmul/input.h"
 

@@ -1,7 +1,7 @@
 /* The host side of nw. */
 #include <stdlib.h>
 
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 #include "procedures/nw/reference.h"
 #include "procedures/nw/traceback.h"
 
@@ -213,7 +213,7 @@ static bool save_file(const struct job *job, const char *parameter,
         return false;
     if (write(job, file.stream, problem))
         return output_file_commit(&file, problem);
-    output_file_discard(&file);
+    swg_output_discard(&file);
     return false;
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 
 enum { GPU_SIDE = 4096, CPU_SIDE = 96, TYPICAL_ROUND_STEPS = 1024 };
 

@@ -5,14 +5,17 @@
 #include <stdbool.h>
 
 #include "runtime/abi/launch.h"
-#include "runtime/compile/binary.h"
+#include "runtime/compile/compiler.h"
 
-struct swg_launch_request {
-    const struct swg_launch *launch;
+struct swg_grid {
     uint32_t blocks;
     uint32_t block_threads;
-    uint32_t shared_bytes;
-    bool resident; /* all blocks must run at once */
+    uint32_t shared_bytes; /* of a block */
+};
+
+struct swg_launch_request {
+    const struct swg_launch *launch; /* done with when start returns */
+    struct swg_grid grid;
     void *stream;
     uint64_t seed;
 };
@@ -57,5 +60,7 @@ struct swg_backend_ops {
 
 extern const struct swg_backend_ops swg_cpu_backend;
 extern const struct swg_backend_ops swg_cuda_backend;
+extern const struct swg_compiler swg_cpu_compiler;
+extern const struct swg_compiler swg_cuda_compiler;
 
 #endif

@@ -6,8 +6,6 @@
 #include "runtime/base/error.h"
 #include "runtime/base/sized.h"
 
-const char *swg_version(void) { return "0.1.0"; }
-
 swg_status swg_runtime_create(const swg_runtime_config *config, swg_runtime **runtime) {
     SWG_REQUIRE(runtime);
     *runtime = NULL;
@@ -39,12 +37,6 @@ void swg_runtime_destroy(swg_runtime *runtime) {
     if (runtime != NULL && !runtime->kernel_abandoned)
         runtime->backend->close(runtime->device);
     free(runtime);
-}
-
-swg_status swg_runtime_free_bytes(swg_runtime *runtime, uint64_t *bytes) {
-    SWG_TRY(runtime->backend->describe(runtime->device, &runtime->info));
-    *bytes = runtime->info.free_bytes;
-    return SWG_OK;
 }
 
 swg_status swg_runtime_get_info(swg_runtime *runtime, swg_runtime_info *info) {

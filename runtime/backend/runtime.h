@@ -11,6 +11,4 @@ struct swg_runtime {
     bool kernel_abandoned; /* freeing device memory would wait for that kernel, so it is left to the process's end */
 };
 
-swg_status swg_runtime_free_bytes(swg_runtime *runtime, uint64_t *bytes);
-
 #endif

@@ -4,12 +4,18 @@
 #ifndef SWINGLE_RUNTIME_BACKEND_STOP_H
 #define SWINGLE_RUNTIME_BACKEND_STOP_H
 
+#include <stdbool.h>
+
 #include "runtime/abi/launch.h"
 
 enum swg_stop_cause { SWG_STOP_BY_CANCEL = 1, SWG_STOP_OTHERWISE = 2 };
 
 static inline void swg_raise_stop(struct swg_host_flags *flags, enum swg_stop_cause cause) {
     __atomic_fetch_or(&flags->stop, (uint32_t)cause, __ATOMIC_RELAXED);
+}
+
+static inline bool swg_is_cancelled(const struct swg_host_flags *flags) {
+    return (__atomic_load_n(&flags->stop, __ATOMIC_RELAXED) & SWG_STOP_BY_CANCEL) != 0;
 }
 
 #endif

@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "common/os/files.h"
+#include "common/os/writer.h"
 
 /* An entry is the image and then this, so that the CPU back end can load it as it lies. */
 struct trailer {
@@ -25,9 +26,9 @@ struct swg_cache_key swg_cache_key(const struct swg_unit *unit, const char *comp
     hash_text(&state, swg_version());
     hash_text(&state, compiler_identity);
     hash_text(&state, unit->text);
-    for (size_t i = 0; i < unit->file_count; i++) {
-        hash_text(&state, unit->files[i].name);
-        hash_text(&state, unit->files[i].text);
+    for (size_t i = 0; i < unit->sources.count; i++) {
+        hash_text(&state, unit->sources.files[i].name);
+        hash_text(&state, unit->sources.files[i].text);
     }
     const XXH128_hash_t hash = XXH3_128bits_digest(&state);
     return (struct swg_cache_key){hash.high64, hash.low64};

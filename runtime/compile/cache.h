@@ -3,7 +3,7 @@
 #ifndef SWINGLE_RUNTIME_COMPILE_CACHE_H
 #define SWINGLE_RUNTIME_COMPILE_CACHE_H
 
-#include "runtime/compile/binary.h"
+#include "runtime/compile/compiler.h"
 
 struct swg_cache_key {
     uint64_t high;

@@ -6,12 +6,8 @@
 #include <string.h>
 
 #include "common/directive.h"
-#include "runtime/abi/layout.h"
 #include "runtime/base/error.h"
 #include "runtime/base/text.h"
-#include "runtime/compile/unit_files.h"
-#include "runtime/profile/activity.h"
-#include "runtime/program/waves.h"
 
 static bool consists_of(const char *text, const char *characters) {
     return text != NULL && text[0] != '\0' && text[strspn(text, characters)] == '\0';
@@ -47,7 +43,7 @@ static bool is_include_guard(const char *tested, const char *macro) {
 static void end_callers_macros(FILE *out, const swg_program_config *config, const struct swg_unit *unit) {
     for (size_t i = 0; i < config->define_count; i++)
         undefine(out, config->defines[i]);
-    for (const swg_source *file = unit->files; file < unit->files + unit->file_count; file++) {
+    for (const swg_source *file = unit->sources.files; file < unit->sources.files + unit->sources.count; file++) {
         if (swg_is_built_in_file(file->name))
             continue;
         const char *first_tested = swg_find_directive(file->text, "ifndef");
@@ -60,8 +56,8 @@ static void end_callers_macros(FILE *out, const swg_program_config *config, cons
 static void include_sources(FILE *out, const swg_program_config *config, const struct swg_unit *unit) {
     for (size_t i = 0; i < config->source_count; i++) {
         const char *suffix = strrchr(config->sources[i].name, '.');
-        if (suffix != NULL && strcasecmp(suffix, ".cu") == 0 && unit->source_names[i] != unit->callers_policy)
-            (void)fprintf(out, "#include \"%s\"\n", unit->source_names[i]);
+        if (suffix != NULL && strcasecmp(suffix, ".cu") == 0 && unit->sources.names[i] != unit->sources.callers_policy)
+            (void)fprintf(out, "#include \"%s\"\n", unit->sources.names[i]);
     }
 }
 
@@ -93,36 +89,46 @@ static swg_status unknown_policy(const char *policy) {
     size_t length = 0;
     for (size_t i = 0; swg_policy_name(i) != NULL && length < sizeof choices; i++)
         length += (size_t)snprintf(choices + length, sizeof choices - length, "%s, ", swg_policy_name(i));
-    return swg_fail(SWG_ERROR_INVALID, "unknown policy '%s'; choose from %s" SWG_BASELINE_GRID ", " SWG_WAVE_BASELINES,
-                    policy, choices);
+    return swg_fail(SWG_ERROR_INVALID, "unknown policy '%s'; choose from %s%s, %s, %s, %s", policy, choices,
+                    SWG_BASELINE_GRID, SWG_BASELINE_LAUNCH, SWG_BASELINE_GRAPH, SWG_BASELINE_CDP);
 }
 
-static swg_status write_kernel(FILE *out, const char *policy, struct swg_unit *unit) {
-    unit->scheduled = strcmp(policy, SWG_BASELINE_GRID) != 0;
-    (void)fprintf(out, "#define SWG_SCHEDULED %s\n", unit->scheduled ? "true" : "false");
-    if (!unit->scheduled) {
-        (void)fputs("#include \"runtime/device/baselines/grid.cuh\"\n", out);
+static swg_status include_policy(FILE *out, const swg_program_config *config, const struct swg_unit *unit) {
+    if (unit->sources.callers_policy != NULL) {
+        (void)fputs("#include <swingle/policy.cuh>\n", out);
+        SWG_TRY(write_defines(out, config, false));
+        (void)fprintf(out, "#include \"%s\"\n", unit->sources.callers_policy);
+        end_callers_macros(out, config, unit);
         return SWG_OK;
     }
+    const char *policy = config->policy ? config->policy : "steal";
     char path[128];
     (void)snprintf(path, sizeof path, "schedulers/%s.cuh", policy);
-    if (swg_unit_find(unit, path) == NULL)
-        return unknown_policy(policy);
-    (void)fprintf(out, "#include \"%s\"\n#include \"runtime/device/worker/megakernel.cuh\"\n", path);
+    (void)fprintf(out, "#include \"%s\"\n", path);
+    return swg_sources_find(&unit->sources, path) != NULL ? SWG_OK : unknown_policy(policy);
+}
+
+static swg_status write_kernel(FILE *out, const swg_program_config *config, const struct swg_unit *unit) {
+    const struct swg_mode *mode = unit->mode;
+    (void)fprintf(out, "#define SWG_SCHEDULED %s\n%s", mode->has_queues ? "true" : "false", mode->defines);
+    if (mode->is_resident)
+        SWG_TRY(include_policy(out, config, unit));
+    if (mode->waves) {
+        (void)fputs("#define SWG_EACH_PROCEDURE(X)", out);
+        for (size_t i = 0; i < config->procedure_count; i++)
+            (void)fprintf(out, " X(%zu)", i);
+        (void)fputs("\n", out);
+    }
+    (void)fprintf(out, "#include \"%s\"\n", mode->kernel_file);
     return SWG_OK;
 }
 
-static swg_status write_callers_policy(FILE *out, const swg_program_config *config, struct swg_unit *unit) {
-    unit->scheduled = true;
-    (void)fprintf(out, "#define SWG_SCHEDULED true\n#include <swingle/policy.cuh>\n");
-    SWG_TRY(write_defines(out, config, false));
-    (void)fprintf(out, "#include \"%s\"\n", unit->callers_policy);
-    end_callers_macros(out, config, unit);
-    (void)fputs("#include \"runtime/device/worker/megakernel.cuh\"\n", out);
-    return SWG_OK;
+uint32_t swg_unit_timing_level(const swg_program_config *config) {
+    const uint32_t most = swg_mode_of(config->policy)->is_resident ? SWG_PROFILE_WORKERS : SWG_PROFILE_PROCEDURES;
+    return config->trace_capacity != 0 ? SWG_PROFILE_WORKERS + 1 : config->profile < most ? config->profile : most;
 }
 
-static swg_status write_unit(FILE *out, const swg_program_config *config, struct swg_unit *unit) {
+static swg_status write_unit(FILE *out, const swg_program_config *config, const struct swg_unit *unit) {
     SWG_TRY(write_defines(out, config, true));
     (void)fputs("#include \"runtime/device/contract/limits.cuh\"\n", out);
     SWG_TRY(write_defines(out, config, false));
@@ -134,17 +140,14 @@ static swg_status write_unit(FILE *out, const swg_program_config *config, struct
         (void)fputs("#define SWG_SERVICE\n", out);
     if (config->free_multiprocessors != 0)
         (void)fputs("#define SWG_BLOCK_PER_MULTIPROCESSOR\n", out);
-    (void)fputs(swg_activity_defines(config), out);
-    if (unit->callers_policy != NULL)
-        return write_callers_policy(out, config, unit);
-    unit->wave_driver = swg_wave_driver_named(config->policy);
-    if (unit->wave_driver != SWG_NO_WAVES)
-        return swg_waves_write_kernels(out, config->procedure_count, unit);
-    return write_kernel(out, config->policy ? config->policy : "steal", unit);
+    if (swg_unit_timing_level(config) != 0)
+        (void)fprintf(out, "#define SWG_TIMING_LEVEL %u\n", swg_unit_timing_level(config));
+    return write_kernel(out, config, unit);
 }
 
 swg_status swg_unit_compose(const swg_program_config *config, struct swg_unit *unit) {
-    *unit = (struct swg_unit){0};
+    enum { MOST_TRACE_EVENTS = 1 << 30 };
+    *unit = (struct swg_unit){.mode = swg_mode_of(config->policy)};
     if (config->procedure_count < 1 || config->procedure_count > SWG_MAX_PROCEDURES)
         return swg_fail(SWG_ERROR_INVALID, "a program has 1 to %d procedures, not %zu", SWG_MAX_PROCEDURES,
                         config->procedure_count);
@@ -152,8 +155,11 @@ swg_status swg_unit_compose(const swg_program_config *config, struct swg_unit *u
     SWG_REQUIRE(config->sources);
     if (config->define_count > 0)
         SWG_REQUIRE(config->defines);
-    SWG_TRY(swg_activity_check(config));
-    SWG_TRY(swg_unit_gather_files(config, unit));
+    if (config->trace_capacity != 0 && !unit->mode->is_resident)
+        return swg_fail(SWG_ERROR_INVALID, "a baseline has no workers to trace; Nsight Systems shows its kernels");
+    if (config->trace_capacity > MOST_TRACE_EVENTS)
+        return swg_fail(SWG_ERROR_INVALID, "trace_capacity may be %d at most", MOST_TRACE_EVENTS);
+    SWG_TRY(swg_sources_gather(&unit->sources, config));
 
     struct swg_text text;
     SWG_TRY(swg_text_open(&text));
@@ -162,8 +168,5 @@ swg_status swg_unit_compose(const swg_program_config *config, struct swg_unit *u
 
 void swg_unit_release(struct swg_unit *unit) {
     free(unit->text);
-    free(unit->files);
-    free(unit->source_names);
-    swg_disk_sources_release(unit->from_disk);
-    *unit = (struct swg_unit){0};
+    swg_sources_release(&unit->sources);
 }

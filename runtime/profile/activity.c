@@ -3,41 +3,14 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/base/error.h"
-#include "runtime/program.h"
-#include "runtime/program/waves.h"
 
-enum { MOST_TRACE_EVENTS = 1 << 30 };
-
-static bool is_baseline(const char *policy) {
-    return policy != NULL && (strcmp(policy, SWG_BASELINE_GRID) == 0 || swg_wave_driver_named(policy) != SWG_NO_WAVES);
-}
-
-static bool is_counted(const swg_program_config *config) {
-    return (config->profile >= SWG_PROFILE_WORKERS || config->trace_capacity != 0) && !is_baseline(config->policy);
-}
-
-swg_status swg_activity_check(const swg_program_config *config) {
-    if (config->trace_capacity != 0 && is_baseline(config->policy))
-        return swg_fail(SWG_ERROR_INVALID, "a baseline has no workers to trace; Nsight Systems shows its kernels");
-    if (config->trace_capacity > MOST_TRACE_EVENTS)
-        return swg_fail(SWG_ERROR_INVALID, "trace_capacity may be %d at most", MOST_TRACE_EVENTS);
-    return SWG_OK;
-}
-
-const char *swg_activity_defines(const swg_program_config *config) {
-    if (is_counted(config))
-        return config->trace_capacity != 0 ? "#define SWG_TIMING_LEVEL 3\n" : "#define SWG_TIMING_LEVEL 2\n";
-    return config->profile != 0 ? "#define SWG_TIMING_LEVEL 1\n" : "";
-}
-
-static swg_status create_trace(swg_program *program, uint64_t capacity) {
-    swg_runtime *runtime = program->runtime;
-    struct swg_activity_launch *launch = &program->launch.activity;
+static swg_status create_trace(struct swg_activity *activity, uint64_t capacity) {
+    swg_runtime *runtime = activity->runtime;
+    struct swg_activity_launch *launch = &activity->on_device;
     /* Each worker may leave its last page nearly empty. */
-    launch->pages = (uint32_t)(capacity + SWG_PAGE_EVENTS - 1) / SWG_PAGE_EVENTS + program->launch.workers;
+    launch->pages = (uint32_t)(capacity + SWG_PAGE_EVENTS - 1) / SWG_PAGE_EVENTS + activity->worker_count;
     const size_t bytes = (size_t)launch->pages * SWG_PAGE_EVENTS * sizeof *launch->events;
     void *events = NULL;
     const swg_status status = runtime->backend->alloc(runtime->device, bytes, &events);
@@ -46,47 +19,47 @@ static swg_status create_trace(swg_program *program, uint64_t capacity) {
                         "a trace of %" PRIu64 " events needs %zu MB, which %s does not have free; lower trace_capacity",
                         capacity, bytes / 1000000, runtime->info.name);
     launch->events = events;
-    program->activity.device_bytes += bytes;
+    activity->device_bytes += bytes;
     return status;
 }
 
-swg_status swg_activity_create(swg_program *program, const swg_program_config *config) {
-    if (!is_counted(config))
+swg_status swg_activity_create(struct swg_activity *activity, const swg_program_config *config, uint32_t workers) {
+    if (swg_unit_timing_level(config) < SWG_PROFILE_WORKERS)
         return SWG_OK;
-    struct swg_activity *activity = &program->activity;
-    struct swg_activity_launch *launch = &program->launch.activity;
-    activity->workers = calloc(program->launch.workers, sizeof *activity->workers);
+    activity->worker_count = workers;
+    struct swg_activity_launch *launch = &activity->on_device;
+    activity->workers = calloc(workers, sizeof *activity->workers);
     if (activity->workers == NULL)
         return swg_out_of_memory();
-    activity->device_bytes = sizeof *launch->tally + program->launch.workers * sizeof *launch->workers;
+    activity->device_bytes = sizeof *launch->tally + workers * sizeof *launch->workers;
     void *memory = NULL;
-    SWG_TRY(swg_runtime_alloc(program->runtime, activity->device_bytes, &memory));
+    SWG_TRY(swg_runtime_alloc(activity->runtime, activity->device_bytes, &memory));
     launch->tally = memory;
     launch->workers = (struct swg_worker_activity *)(launch->tally + 1);
-    return config->trace_capacity != 0 ? create_trace(program, config->trace_capacity) : SWG_OK;
+    return config->trace_capacity != 0 ? create_trace(activity, config->trace_capacity) : SWG_OK;
 }
 
-void swg_activity_destroy(swg_program *program) {
-    swg_runtime_free(program->runtime, program->launch.activity.events);
-    swg_runtime_free(program->runtime, program->launch.activity.tally);
-    free(program->activity.workers);
+void swg_activity_destroy(struct swg_activity *activity) {
+    swg_runtime_free(activity->runtime, activity->on_device.events);
+    swg_runtime_free(activity->runtime, activity->on_device.tally);
+    free(activity->workers);
 }
 
-swg_status swg_activity_prepare(swg_program *program, bool resumes) {
-    struct swg_tally *tally = program->launch.activity.tally;
-    program->activity.is_collected = false;
-    return tally == NULL || resumes ? SWG_OK : swg_runtime_zero(program->runtime, tally, sizeof *tally);
+swg_status swg_activity_prepare(struct swg_activity *activity, bool resumes) {
+    struct swg_tally *tally = activity->on_device.tally;
+    activity->is_collected = false;
+    return tally == NULL || resumes ? SWG_OK : swg_runtime_zero(activity->runtime, tally, sizeof *tally);
 }
 
 static double busy_ns(const struct swg_worker_activity *worker) {
     return (double)(worker->state_ns[SWG_DOING_TASKS] + worker->state_ns[SWG_DOING_HELPING]);
 }
 
-static void add_up_workers(const struct swg_worker_activity *workers, swg_program_info *info) {
+static void add_up_workers(const struct swg_worker_activity *workers, uint32_t count, swg_program_info *info) {
     double busy = 0, busiest = 0, scheduling = 0, idle = 0, lanes = 0;
     uint32_t longest_wait = 0;
     info->trace_events = info->trace_dropped = 0;
-    for (const struct swg_worker_activity *worker = workers; worker < workers + info->workers; worker++) {
+    for (const struct swg_worker_activity *worker = workers; worker < workers + count; worker++) {
         const uint64_t *ns = worker->state_ns;
         busy += busy_ns(worker);
         busiest = fmax(busiest, busy_ns(worker));
@@ -101,7 +74,7 @@ static void add_up_workers(const struct swg_worker_activity *workers, swg_progra
     info->scheduling_seconds = scheduling * 1e-9;
     info->idle_seconds = idle * 1e-9;
     info->lane_use = busy > 0 ? lanes / 32 / busy : 0;
-    info->imbalance = busy > 0 ? busiest * info->workers / busy : 0;
+    info->imbalance = busy > 0 ? busiest * count / busy : 0;
     info->wait_max_seconds = (double)longest_wait * SWG_WAIT_UNIT_NS * 1e-9;
 }
 
@@ -130,21 +103,20 @@ static void find_percentiles(const struct swg_tally *tally, swg_program_info *in
     }
 }
 
-swg_status swg_activity_collect(swg_program *program) {
-    struct swg_activity *activity = &program->activity;
-    const struct swg_activity_launch *launch = &program->launch.activity;
-    const uint32_t workers = program->launch.workers;
+swg_status swg_activity_collect(struct swg_activity *activity) {
+    const struct swg_activity_launch *launch = &activity->on_device;
+    const uint32_t workers = activity->worker_count;
     if (launch->tally == NULL)
         return SWG_OK;
     SWG_TRY(
-        swg_runtime_download(program->runtime, activity->workers, launch->workers, workers * sizeof *launch->workers));
+        swg_runtime_download(activity->runtime, activity->workers, launch->workers, workers * sizeof *launch->workers));
     struct swg_tally *tally = malloc(sizeof *tally);
     if (tally == NULL)
         return swg_out_of_memory();
-    const swg_status status = swg_runtime_download(program->runtime, tally, launch->tally, sizeof *tally);
+    const swg_status status = swg_runtime_download(activity->runtime, tally, launch->tally, sizeof *tally);
     if (status == SWG_OK) {
-        add_up_workers(activity->workers, &program->info);
-        find_percentiles(tally, &program->info);
+        add_up_workers(activity->workers, workers, &activity->summary);
+        find_percentiles(tally, &activity->summary);
         const uint32_t asked = workers + tally->pages_asked;
         activity->pages_used = asked < launch->pages ? asked : launch->pages;
         activity->is_collected = true;

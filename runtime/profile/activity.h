@@ -1,29 +1,27 @@
-/* The host's side of the workers' counters and the trace. In a program that has neither, these do nothing. */
+/* Activity: how the workers spent their time, and the events of a trace. If a program times neither, these do nothing.
+ */
 #ifndef SWINGLE_RUNTIME_PROFILE_ACTIVITY_H
 #define SWINGLE_RUNTIME_PROFILE_ACTIVITY_H
 
-#include <stdbool.h>
-#include <swingle/swingle.h>
-
-#include "runtime/abi/activity.h"
+#include "runtime/backend/runtime.h"
 
 struct swg_activity {
+    swg_runtime *runtime;
+    uint32_t worker_count;
+    struct swg_activity_launch on_device;
     size_t device_bytes;
-    struct swg_worker_activity *workers; /* as the latest kernel left them */
+
+    bool is_collected; /* the rest is of the latest kernel */
+    struct swg_worker_activity *workers;
     uint32_t pages_used;
-    bool is_collected; /* since the latest kernel started */
+    swg_program_info summary; /* only the fields from busy_seconds on */
 };
 
-swg_status swg_activity_check(const swg_program_config *config);
-/* The lines of the generated unit that turn them on. */
-const char *swg_activity_defines(const swg_program_config *config);
+swg_status swg_activity_create(struct swg_activity *activity, const swg_program_config *config, uint32_t workers);
+void swg_activity_destroy(struct swg_activity *activity);
 
-swg_status swg_activity_create(swg_program *program, const swg_program_config *config);
-void swg_activity_destroy(swg_program *program);
-
-/* Before each kernel. */
-swg_status swg_activity_prepare(swg_program *program, bool resumes);
-/* After it has returned: sets the counters in the program's info. */
-swg_status swg_activity_collect(swg_program *program);
+/* Before each kernel, and after it has returned. */
+swg_status swg_activity_prepare(struct swg_activity *activity, bool resumes);
+swg_status swg_activity_collect(struct swg_activity *activity);
 
 #endif

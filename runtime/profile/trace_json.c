@@ -21,7 +21,8 @@ struct track {
 
 struct printer {
     FILE *out;
-    const swg_program *program;
+    const struct swg_activity *activity;
+    char *const *names;
     uint64_t origin_ns;
     uint64_t tick_ns;
     uint64_t last_end_ns;
@@ -65,7 +66,7 @@ static void print_event(struct printer *printer, const struct track *track, cons
     (void)fprintf(out, "{\"ph\":%s,\"cat\":\"%s\",\"name\":\"%s", is_instant ? "\"i\",\"s\":\"t\"" : "\"X\"",
                   looks[event->doing].category, looks[event->doing].name);
     if (looks[event->doing].has_procedure)
-        print_escaped(out, printer->program->names[printer->program->layout.queues[event->queue].procedure]);
+        print_escaped(out, printer->names[event->queue]);
     (void)fprintf(out, "\",\"pid\":%u,\"tid\":%u", track->process, track->thread);
     print_microseconds(out, "ts", span.begin_ns - printer->origin_ns);
     if (!is_instant)
@@ -109,7 +110,7 @@ static void print_on_track(struct printer *printer, struct track *track, const s
 /* A mark across all tracks, so that nobody takes a cut-off trace for a whole one. */
 static void print_end(const struct printer *printer) {
     FILE *out = printer->out;
-    const swg_program_info *info = &printer->program->info;
+    const swg_program_info *info = &printer->activity->summary;
     (void)fputs("{\"ph\":\"i\",\"s\":\"g\",\"cat\":\"trace\",\"pid\":1,\"tid\":1,\"name\":", out);
     if (info->trace_dropped != 0)
         (void)fprintf(out, "\"trace full: %" PRIu64 " events dropped\"", info->trace_dropped);
@@ -117,18 +118,20 @@ static void print_end(const struct printer *printer) {
         (void)fputs("\"end\"", out);
     print_microseconds(out, "ts", printer->last_end_ns - printer->origin_ns);
     (void)fputs("}\n],\n\"displayTimeUnit\":\"ns\",\n\"otherData\":{\"device\":\"", out);
-    print_escaped(out, printer->program->runtime->info.name);
+    print_escaped(out, printer->activity->runtime->info.name);
     (void)fprintf(out,
                   "\",\"version\":\"%s\",\"tasks\":%" PRIu64 ",\"dropped_events\":%" PRIu64
                   ",\"clock_tick_ns\":%" PRIu64 "}}\n",
                   swg_version(), printer->tasks, info->trace_dropped, printer->tick_ns);
 }
 
-swg_status swg_trace_print(FILE *out, const swg_program *program, const struct swg_event *events, size_t count) {
-    struct track *tracks = calloc(program->info.workers, sizeof *tracks);
+swg_status swg_trace_print(FILE *out, const struct swg_activity *activity, char *const *names,
+                           const struct swg_event *events, size_t count) {
+    struct track *tracks = calloc(activity->worker_count, sizeof *tracks);
     if (tracks == NULL)
         return swg_out_of_memory();
-    struct printer printer = {.out = out, .program = program, .origin_ns = UINT64_MAX, .tick_ns = UINT64_MAX};
+    struct printer printer = {
+        .out = out, .activity = activity, .names = names, .origin_ns = UINT64_MAX, .tick_ns = UINT64_MAX};
     for (const struct swg_event *event = events; event < events + count; event++) {
         swg_trace_clock_sample(&tracks[event->worker].clock, event);
         if (event->begin_ns < printer.origin_ns)

@@ -4,9 +4,11 @@
 
 #include <stdio.h>
 
-#include "runtime/program.h"
+#include "runtime/profile/activity.h"
 
-/* Each worker's events are in their order. Errors of the stream are left for the caller to find. */
-swg_status swg_trace_print(FILE *out, const swg_program *program, const struct swg_event *events, size_t count);
+/* `names` has the name of each queue's procedure. Each worker's events are in their order. Errors of the stream are
+ * left for the caller to find. */
+swg_status swg_trace_print(FILE *out, const struct swg_activity *activity, char *const *names,
+                           const struct swg_event *events, size_t count);
 
 #endif

@@ -1,9 +1,8 @@
-/* A program's global memory: the control block, the policy's part, each queue's backlog, and the reports. */
+#include "runtime/program/queue_memory.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "runtime/base/error.h"
-#include "runtime/program.h"
 
 enum { SMALLEST_DEFAULT_CAPACITY = 1 << 10, LARGEST_DEFAULT_CAPACITY = 1 << 27 };
 
@@ -32,9 +31,9 @@ static uint32_t side_capacity(uint32_t capacity) {
     return capacity <= UNCUT ? capacity : UNCUT + (capacity - UNCUT) / CUT;
 }
 
-static uint32_t policy_ring_count(const swg_program *program, uint32_t queue) {
-    const uint32_t rings = program->layout.queues[queue].policy_rings;
-    return rings == SWG_RING_PER_WORKER ? program->launch.workers : rings;
+static uint32_t policy_ring_count(const struct swg_queue_memory *memory, uint32_t queue) {
+    const uint32_t rings = memory->module->layout.queues[queue].policy_rings;
+    return rings == SWG_RING_PER_WORKER ? memory->shape->workers : rings;
 }
 
 /* Twice an even split, since tasks do not spread evenly. */
@@ -59,106 +58,109 @@ static void carve_links(struct arena *arena, struct swg_pool_storage *pool, uint
     pool->links = carve(arena, (pool->mask + 1UL) * sizeof *pool->links);
 }
 
-static void carve_zeroed_part(struct arena *arena, swg_program *program, uint32_t capacity) {
-    struct swg_launch *launch = &program->launch;
-    launch->policy_memory = carve(arena, (size_t)program->layout.policy_bytes_per_worker * launch->workers);
-    for (uint32_t queue = 0; queue < program->layout.queue_count; queue++)
-        carve_tickets(arena, &launch->queues[queue].ring, 1,
-                      queue < program->procedure_count ? capacity : side_capacity(capacity));
-    for (uint32_t queue = 0; queue < program->procedure_count; queue++) {
-        const uint32_t rings = policy_ring_count(program, queue);
-        carve_tickets(arena, &launch->policy_rings[queue], rings, policy_ring_capacity(capacity, rings));
+static void carve_zeroed_part(struct arena *arena, struct swg_queue_memory *memory, uint32_t capacity) {
+    const struct swg_module *module = memory->module;
+    memory->policy_memory = carve(arena, (size_t)module->layout.policy_bytes_per_worker * memory->shape->workers);
+    for (uint32_t queue = 0; queue < module->layout.queue_count; queue++)
+        carve_tickets(arena, &memory->rings[queue], 1,
+                      queue < module->procedure_count ? capacity : side_capacity(capacity));
+    for (uint32_t queue = 0; queue < module->procedure_count; queue++) {
+        const uint32_t rings = policy_ring_count(memory, queue);
+        carve_tickets(arena, &memory->policy_rings[queue], rings, policy_ring_capacity(capacity, rings));
     }
-    for (uint32_t queue = 0; queue < program->layout.deque_count; queue++)
-        carve_links(arena, &launch->queues[queue].overflow, side_capacity(capacity));
+    for (uint32_t queue = 0; queue < module->layout.deque_count; queue++)
+        carve_links(arena, &memory->overflows[queue], side_capacity(capacity));
     /* Records that workers keep at hand do not count against the capacity. */
-    if (program->layout.join_quads != 0)
-        carve_links(arena, &launch->joins, capacity + launch->workers * SWG_STASHED_JOINS);
+    if (module->layout.join_quads != 0)
+        carve_links(arena, &memory->joins, capacity + memory->shape->workers * SWG_STASHED_JOINS);
 }
 
-static void carve_payloads(struct arena *arena, swg_program *program) {
-    struct swg_launch *launch = &program->launch;
-    for (uint32_t queue = 0; queue < program->layout.deque_count; queue++) {
-        struct swg_queue_launch *storage = &launch->queues[queue];
-        if (queue < program->layout.queue_count)
-            storage->ring.payloads = carve(arena, (storage->ring.mask + 1UL) * swg_slot_bytes(program, queue));
-        storage->overflow.slots = carve(arena, (storage->overflow.mask + 1UL) * swg_slot_bytes(program, queue));
+static void carve_payloads(struct arena *arena, struct swg_queue_memory *memory) {
+    const struct swg_module *module = memory->module;
+    for (uint32_t queue = 0; queue < module->layout.deque_count; queue++) {
+        struct swg_ring_storage *ring = &memory->rings[queue];
+        struct swg_pool_storage *overflow = &memory->overflows[queue];
+        if (queue < module->layout.queue_count)
+            ring->payloads = carve(arena, (ring->mask + 1UL) * swg_slot_bytes(module, queue));
+        overflow->slots = carve(arena, (overflow->mask + 1UL) * swg_slot_bytes(module, queue));
     }
-    for (uint32_t queue = 0; queue < program->procedure_count; queue++) {
-        struct swg_ring_storage *rings = &launch->policy_rings[queue];
+    for (uint32_t queue = 0; queue < module->procedure_count; queue++) {
+        struct swg_ring_storage *rings = &memory->policy_rings[queue];
         rings->payloads =
-            carve(arena, policy_ring_count(program, queue) * (rings->mask + 1UL) * swg_slot_bytes(program, queue));
+            carve(arena, policy_ring_count(memory, queue) * (rings->mask + 1UL) * swg_slot_bytes(module, queue));
     }
-    launch->joins.slots = carve(arena, (launch->joins.mask + 1UL) * program->layout.join_quads * SWG_QUAD_BYTES);
+    memory->joins.slots = carve(arena, (memory->joins.mask + 1UL) * module->layout.join_quads * SWG_QUAD_BYTES);
 }
 
 /* See struct swg_wave_launch. Each run prepares all of it anew. */
-static void carve_waves(struct arena *arena, swg_program *program, uint32_t capacity) {
-    struct swg_launch *launch = &program->launch;
-    launch->waves.state = carve(arena, sizeof *launch->waves.state);
-    for (uint32_t queue = 0; queue < program->layout.queue_count; queue++) {
-        struct swg_ring_storage *ring = &launch->queues[queue].ring;
-        ring->capacity = queue < program->procedure_count ? capacity : side_capacity(capacity);
-        ring->payloads = carve(arena, 2UL * ring->capacity * swg_slot_bytes(program, queue));
+static void carve_waves(struct arena *arena, struct swg_queue_memory *memory, uint32_t capacity) {
+    const struct swg_module *module = memory->module;
+    memory->wave_state = carve(arena, sizeof *memory->wave_state);
+    for (uint32_t queue = 0; queue < module->layout.queue_count; queue++) {
+        struct swg_ring_storage *ring = &memory->rings[queue];
+        ring->capacity = queue < module->procedure_count ? capacity : side_capacity(capacity);
+        ring->payloads = carve(arena, 2UL * ring->capacity * swg_slot_bytes(module, queue));
     }
-    if (program->layout.join_quads != 0) {
+    if (module->layout.join_quads != 0) {
         /* A wave may free a record again before all that it took from the ring have been read; hence twice the room. */
-        carve_links(arena, &launch->joins, 2 * capacity);
-        launch->joins.capacity = capacity;
-        launch->joins.slots = carve(arena, (size_t)capacity * program->layout.join_quads * SWG_QUAD_BYTES);
+        carve_links(arena, &memory->joins, 2 * capacity);
+        memory->joins.capacity = capacity;
+        memory->joins.slots = carve(arena, (size_t)capacity * module->layout.join_quads * SWG_QUAD_BYTES);
     }
 }
 
-static size_t lay_out(swg_program *program, uint32_t capacity, void *base) {
+static size_t lay_out(struct swg_queue_memory *memory, uint32_t capacity, void *base) {
+    const struct swg_mode *mode = memory->module->mode;
     struct arena arena = {base, 0};
-    struct swg_launch *launch = &program->launch;
-    launch->control = carve(&arena, sizeof *launch->control);
-    launch->next_control = carve(&arena, sizeof *launch->next_control);
-    launch->cursors = carve(&arena, sizeof *launch->cursors);
-    launch->next_cursors = carve(&arena, sizeof *launch->next_cursors);
-    launch->marks = carve(&arena, launch->workers * sizeof *launch->marks);
-    const bool has_policy = swg_has_policy(program);
-    if (has_policy)
-        carve_zeroed_part(&arena, program, capacity);
-    program->zeroed_bytes = arena.used;
-    if (has_policy)
-        carve_payloads(&arena, program);
-    if (swg_runs_in_waves(program))
-        carve_waves(&arena, program, capacity);
-    launch->reports = carve(&arena, swg_report_count(program) * swg_report_cells(program) * sizeof(struct swg_cell));
+    for (size_t i = 0; i < 2; i++)
+        memory->controls[i] = carve(&arena, sizeof(struct swg_control));
+    for (size_t i = 0; i < 2; i++)
+        memory->cursors[i] = carve(&arena, sizeof(struct swg_cursors));
+    memory->marks = carve(&arena, memory->shape->workers * sizeof *memory->marks);
+    if (mode->is_resident)
+        carve_zeroed_part(&arena, memory, capacity);
+    memory->zeroed_bytes = arena.used;
+    if (mode->is_resident)
+        carve_payloads(&arena, memory);
+    if (mode->waves)
+        carve_waves(&arena, memory, capacity);
+    memory->reports =
+        carve(&arena, swg_report_count(memory->shape) * swg_report_cells(memory->module) * sizeof(struct swg_cell));
     return arena.used;
 }
 
-static uint32_t default_capacity(swg_program *program, uint64_t free_bytes) {
-    enum { BREADTH_FIRST = 4 }; /* waves hold whole levels of a tree, and so get more */
-    const uint64_t budget =
-        free_bytes / program->runtime->limits.queue_memory_share * (swg_runs_in_waves(program) ? BREADTH_FIRST : 1);
+static uint32_t default_capacity(struct swg_queue_memory *memory, uint64_t free_bytes) {
+    const struct swg_module *module = memory->module;
+    const uint64_t budget = free_bytes / module->runtime->limits.queue_memory_share * module->mode->memory_factor;
     uint32_t capacity = LARGEST_DEFAULT_CAPACITY;
-    while (capacity > SMALLEST_DEFAULT_CAPACITY && lay_out(program, capacity, NULL) > budget)
+    while (capacity > SMALLEST_DEFAULT_CAPACITY && lay_out(memory, capacity, NULL) > budget)
         capacity /= 2;
     return capacity;
 }
 
-swg_status swg_program_allocate(swg_program *program, uint64_t queue_capacity) {
-    swg_runtime *runtime = program->runtime;
-    uint64_t free_bytes = 0;
-    SWG_TRY(swg_runtime_free_bytes(runtime, &free_bytes));
-    const uint32_t capacity = queue_capacity ? (uint32_t)queue_capacity : default_capacity(program, free_bytes);
-    program->capacity_is_set = queue_capacity != 0 && program->scheduled;
-    program->info.queue_capacity = program->scheduled ? capacity : 0;
+swg_status swg_queue_memory_create(struct swg_queue_memory *memory, uint32_t capacity) {
+    swg_runtime *runtime = memory->module->runtime;
+    swg_runtime_info device;
+    SWG_TRY(runtime->backend->describe(runtime->device, &device));
+    memory->capacity_is_set = capacity != 0 && memory->module->mode->has_queues;
+    capacity = capacity ? capacity : default_capacity(memory, device.free_bytes);
+    memory->capacity = memory->module->mode->has_queues ? capacity : 0;
 
-    program->memory_bytes = lay_out(program, capacity, NULL);
-    if (program->memory_bytes > free_bytes)
+    memory->bytes = lay_out(memory, capacity, NULL);
+    if (memory->bytes > device.free_bytes)
         return swg_fail(SWG_ERROR_MEMORY,
                         "queues of %u tasks need %zu MB, but %s has %" PRIu64 " MB free; lower queue_capacity",
-                        capacity, program->memory_bytes / 1000000, runtime->info.name, free_bytes / 1000000);
-    SWG_TRY(runtime->backend->alloc(runtime->device, program->memory_bytes, &program->memory));
-    lay_out(program, capacity, program->memory);
-    program->needs_zeroing = true;
+                        capacity, memory->bytes / 1000000, device.name, device.free_bytes / 1000000);
+    SWG_TRY(runtime->backend->alloc(runtime->device, memory->bytes, &memory->base));
+    lay_out(memory, capacity, memory->base);
+    memory->needs_zeroing = true;
+    return SWG_OK;
+}
 
-    program->reports = calloc((swg_report_count(program) + 1) * swg_report_cells(program), sizeof *program->reports);
-    if (program->reports == NULL)
-        return swg_out_of_memory();
-    program->carried = program->reports + swg_report_count(program) * swg_report_cells(program);
+swg_status swg_queue_memory_begin_run(struct swg_queue_memory *memory) {
+    if (memory->needs_zeroing)
+        SWG_TRY(swg_runtime_zero(memory->module->runtime, memory->base, memory->zeroed_bytes));
+    memory->needs_zeroing = true; /* until the run is known to have finished */
+    memory->current_cursors = !memory->current_cursors;
     return SWG_OK;
 }

@@ -1,10 +1,10 @@
-/* The host's side of a service: submitting tasks to a resident kernel, and receiving their results. */
+#include "runtime/program/service.h"
+
 #include <string.h>
 
 #include "common/os/clock.h"
 #include "queue/channel.h"
 #include "runtime/base/error.h"
-#include "runtime/program.h"
 
 enum { WORD_DATA_BYTES = 4, LEAST_CAPACITY = 32 /* a warp's results at once */, MOST_CHANNEL_WORDS = 1 << 26 };
 
@@ -15,19 +15,19 @@ static size_t data_bytes(size_t record_bytes, uint32_t word) {
     return left < WORD_DATA_BYTES ? left : WORD_DATA_BYTES;
 }
 
-static struct swg_channel channel_at(const swg_program *program, size_t index) {
-    return swg_channel_at(program->launch.channels, program->launch.channel_words, (uint32_t)index);
+static struct swg_channel channel_at(const struct swg_service *service, size_t index) {
+    return swg_channel_at(service->channels, service->channel_words, (uint32_t)index);
 }
 
-static size_t channel_bytes(const swg_program *program) {
-    return 2 * program->procedure_count * (program->launch.channel_words + (size_t)SWG_CHANNEL_HEADER_WORDS) *
+static size_t channel_bytes(const struct swg_service *service) {
+    return 2UL * service->module->procedure_count * (service->channel_words + (size_t)SWG_CHANNEL_HEADER_WORDS) *
            sizeof(uint64_t);
 }
 
-swg_status swg_service_create(swg_program *program, uint32_t capacity) {
+swg_status swg_service_create(struct swg_service *service, uint32_t capacity) {
     uint32_t record_words = 0;
-    for (const struct swg_queue_layout *queue = program->layout.queues;
-         queue < program->layout.queues + program->procedure_count; queue++) {
+    for (size_t i = 0; i < service->module->procedure_count; i++) {
+        const struct swg_queue_layout *queue = &service->module->layout.queues[i];
         const uint32_t words =
             words_for(queue->payload_bytes > queue->result_bytes ? queue->payload_bytes : queue->result_bytes);
         record_words = words > record_words ? words : record_words;
@@ -36,25 +36,23 @@ swg_status swg_service_create(swg_program *program, uint32_t capacity) {
     if (wanted > MOST_CHANNEL_WORDS)
         return swg_fail(SWG_ERROR_INVALID, "service_capacity may be %u at most with these payloads and results",
                         MOST_CHANNEL_WORDS / record_words);
-    for (program->launch.channel_words = LEAST_CAPACITY; program->launch.channel_words < wanted;)
-        program->launch.channel_words *= 2;
-    void *memory = NULL;
-    SWG_TRY(program->runtime->backend->alloc_mapped(program->runtime->device, channel_bytes(program), &memory));
-    program->launch.channels = memory;
-    return SWG_OK;
+    for (service->channel_words = LEAST_CAPACITY; service->channel_words < wanted;)
+        service->channel_words *= 2;
+    const swg_runtime *runtime = service->module->runtime;
+    return runtime->backend->alloc_mapped(runtime->device, channel_bytes(service), (void **)&service->channels);
 }
 
-void swg_service_destroy(swg_program *program) {
-    if (swg_is_service(program) && !program->runtime->kernel_abandoned)
-        program->runtime->backend->free_mapped(program->runtime->device, program->launch.channels);
+void swg_service_destroy(struct swg_service *service) {
+    const swg_runtime *runtime = service->module->runtime;
+    if (service->channels != NULL && !runtime->kernel_abandoned)
+        runtime->backend->free_mapped(runtime->device, service->channels);
 }
 
 /* A thread may still be in a call on the last run. It learns of the new one under either lock. */
-void swg_service_reset(swg_program *program) {
-    struct swg_service *service = &program->service;
+void swg_service_begin_run(struct swg_service *service) {
     pthread_mutex_lock(&service->inlet_lock);
     pthread_mutex_lock(&service->outlet_lock);
-    memset(program->launch.channels, 0, channel_bytes(program));
+    memset(service->channels, 0, channel_bytes(service));
     memset(service->positions, 0, sizeof service->positions);
     service->submitted = 0;
     __atomic_fetch_add(&service->run_number, 1, __ATOMIC_RELAXED);
@@ -62,15 +60,8 @@ void swg_service_reset(swg_program *program) {
     pthread_mutex_unlock(&service->inlet_lock);
 }
 
-static swg_status check_service(const swg_program *program) {
-    SWG_REQUIRE(program);
-    if (!swg_is_service(program))
-        return swg_fail(SWG_ERROR_INVALID, "the program is no service; set service_capacity to make one");
-    return SWG_OK;
-}
-
-static uint32_t run_number(const swg_program *program) {
-    return __atomic_load_n(&program->service.run_number, __ATOMIC_RELAXED);
+static uint32_t run_number(const struct swg_service *service) {
+    return __atomic_load_n(&service->run_number, __ATOMIC_RELAXED);
 }
 
 /* One side's wait for the other. */
@@ -92,9 +83,10 @@ static bool pause_once(struct waiting *waiting) {
 }
 
 /* Under the inlets' lock. Writes as many tasks as there is room for, and returns how many. */
-static size_t write_tasks(swg_program *program, size_t procedure, const char *payloads, size_t bytes, size_t count) {
-    const struct swg_channel inlet = channel_at(program, 2 * procedure);
-    uint32_t position = program->service.positions[2 * procedure];
+static size_t write_tasks(struct swg_service *service, size_t procedure, const char *payloads, size_t bytes,
+                          size_t count) {
+    const struct swg_channel inlet = channel_at(service, 2 * procedure);
+    uint32_t position = service->positions[2 * procedure];
     const uint32_t words = words_for(bytes);
     /* Relaxed: the kernel moves it only after it has used what it read. A late report may set it back for a while. */
     const uint32_t used = swg_channel_distance(__atomic_load_n(inlet.taken, __ATOMIC_RELAXED), position);
@@ -111,27 +103,21 @@ static size_t write_tasks(swg_program *program, size_t procedure, const char *pa
             __atomic_store_n(swg_channel_word(inlet, position), swg_channel_pack(position, data), __ATOMIC_RELEASE);
         }
     }
-    program->service.positions[2 * procedure] = position;
-    program->service.submitted += (uint32_t)count;
+    service->positions[2 * procedure] = position;
+    service->submitted += (uint32_t)count;
     return count;
 }
 
-swg_status swg_program_submit(swg_program *program, size_t procedure, const void *payloads, size_t payload_bytes,
-                              size_t count, double seconds, size_t *accepted) {
-    SWG_REQUIRE(accepted);
-    *accepted = 0;
-    SWG_TRY(check_service(program));
-    SWG_TRY(swg_program_check_payload(program, procedure, payload_bytes));
-    if (count > 0)
-        SWG_REQUIRE(payloads);
-    struct swg_service *service = &program->service;
-    const uint32_t run = run_number(program);
+swg_status swg_service_submit(struct swg_service *service, size_t procedure, const void *payloads, size_t count,
+                              double seconds, size_t *accepted) {
+    const size_t payload_bytes = service->module->layout.queues[procedure].payload_bytes;
+    const uint32_t run = run_number(service);
     for (struct waiting waiting = {.seconds = seconds};;) {
         pthread_mutex_lock(&service->inlet_lock);
         const bool is_open =
-            service->is_open && run == run_number(program) && !swg_watcher_kernel_is_gone(&service->watcher);
+            service->is_open && run == run_number(service) && !swg_watcher_kernel_is_gone(&service->watcher);
         if (is_open && count > 0)
-            *accepted += write_tasks(program, procedure, (const char *)payloads + *accepted * payload_bytes,
+            *accepted += write_tasks(service, procedure, (const char *)payloads + *accepted * payload_bytes,
                                      payload_bytes, count - *accepted);
         pthread_mutex_unlock(&service->inlet_lock);
         if (!is_open)
@@ -140,7 +126,7 @@ swg_status swg_program_submit(swg_program *program, size_t procedure, const void
         if (*accepted == count)
             return SWG_OK;
         if (!pause_once(&waiting))
-            return swg_fail(SWG_PENDING, "the inlet of %s is full", program->names[procedure]);
+            return swg_fail(SWG_PENDING, "the inlet of %s is full", service->module->names[procedure]);
     }
 }
 
@@ -157,9 +143,9 @@ static bool read_result(struct swg_channel outlet, uint32_t position, char *resu
 }
 
 /* Under the outlets' lock. */
-static size_t read_results(swg_program *program, size_t procedure, char *results, size_t bytes, size_t most) {
-    const struct swg_channel outlet = channel_at(program, 2 * procedure + 1);
-    uint32_t *position = &program->service.positions[2 * procedure + 1];
+static size_t read_results(struct swg_service *service, size_t procedure, char *results, size_t bytes, size_t most) {
+    const struct swg_channel outlet = channel_at(service, 2 * procedure + 1);
+    uint32_t *position = &service->positions[2 * procedure + 1];
     size_t count = 0;
     for (; count < most && read_result(outlet, *position, results + count * bytes, bytes); count++)
         *position += words_for(bytes);
@@ -168,46 +154,34 @@ static size_t read_results(swg_program *program, size_t procedure, char *results
     return count;
 }
 
-swg_status swg_program_receive(swg_program *program, size_t procedure, void *results, size_t result_bytes, size_t most,
+swg_status swg_service_receive(struct swg_service *service, size_t procedure, void *results, size_t most,
                                double seconds, size_t *count) {
-    SWG_REQUIRE(count);
-    *count = 0;
-    SWG_TRY(check_service(program));
-    SWG_TRY(swg_program_check_procedure(program, procedure));
-    SWG_REQUIRE(results);
-    SWG_TRY(swg_program_check_size(program, procedure, "Result", result_bytes,
-                                   program->layout.queues[procedure].result_bytes));
-    if (result_bytes == 0 || most == 0)
-        return swg_fail(SWG_ERROR_INVALID, most == 0 ? "there is no room for a result of %s" : "%s declares no Result",
-                        program->names[procedure]);
-    const uint32_t run = run_number(program);
+    const size_t result_bytes = service->module->layout.queues[procedure].result_bytes;
+    const uint32_t run = run_number(service);
     for (struct waiting waiting = {.seconds = seconds};;) {
-        const bool had_ended =
-            swg_watcher_kernel_is_gone(&program->service.watcher); /* first, so that none is missed */
-        pthread_mutex_lock(&program->service.outlet_lock);
-        const bool is_same_run = run == run_number(program);
-        *count = is_same_run ? read_results(program, procedure, results, result_bytes, most) : 0;
-        pthread_mutex_unlock(&program->service.outlet_lock);
+        /* Before the read, so that no last result is missed. */
+        const bool had_ended = swg_watcher_kernel_is_gone(&service->watcher);
+        pthread_mutex_lock(&service->outlet_lock);
+        const bool is_same_run = run == run_number(service);
+        *count = is_same_run ? read_results(service, procedure, results, result_bytes, most) : 0;
+        pthread_mutex_unlock(&service->outlet_lock);
         if (*count > 0 || had_ended || !is_same_run)
             return SWG_OK;
         if (!pause_once(&waiting))
-            return swg_fail(SWG_PENDING, "no result of %s has come", program->names[procedure]);
+            return swg_fail(SWG_PENDING, "no result of %s has come", service->module->names[procedure]);
     }
 }
 
-void swg_service_set_open(swg_program *program, bool is_open) {
-    pthread_mutex_lock(&program->service.inlet_lock);
-    program->service.is_open = is_open;
-    pthread_mutex_unlock(&program->service.inlet_lock);
+void swg_service_set_open(struct swg_service *service, bool is_open) {
+    pthread_mutex_lock(&service->inlet_lock);
+    service->is_open = is_open;
+    pthread_mutex_unlock(&service->inlet_lock);
 }
 
-swg_status swg_program_close(swg_program *program) {
-    SWG_TRY(check_service(program));
-    pthread_mutex_lock(&program->service.inlet_lock);
-    program->service.is_open = false;
+void swg_service_close(struct swg_service *service) {
+    pthread_mutex_lock(&service->inlet_lock);
+    service->is_open = false;
     /* Relaxed: the count is in the word itself. */
-    __atomic_store_n(&program->launch.host_flags->close, UINT64_C(1) << 32 | program->service.submitted,
-                     __ATOMIC_RELAXED);
-    pthread_mutex_unlock(&program->service.inlet_lock);
-    return SWG_OK;
+    __atomic_store_n(&service->module->flags->close, UINT64_C(1) << 32 | service->submitted, __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&service->inlet_lock);
 }

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/os/output_file.h"
+#include "common/output_file.h"
 #include "tests/support/scratch.h"
 
 TestSuite(output_file, .init = scratch_enter, .fini = scratch_leave);
@@ -34,7 +34,7 @@ Test(output_file, the_old_file_stays_until_the_commit) {
     scratch_write("out", BYTES("old"));
     cr_assert(chmod("out", 0640) == 0);
     struct output_file kept = started("out", "new"), dropped = started("out", "never");
-    output_file_discard(&dropped);
+    swg_output_discard(&dropped);
     cr_expect_str_eq(scratch_text("out"), "old");
     commit(kept);
     cr_expect_str_eq(scratch_text("out"), "new");

@@ -122,7 +122,7 @@ static void run_items(void) {
     if (config.policy == NULL)
         PERSIST(run_with_a_pause, NULL);
     plant_an_endless_chain();
-    PERSIST(time_out, NAMES("*")); /* the census is an extra */
+    PERSIST(time_out, NAMES("*")); /* the list of tasks is an extra */
     PERSIST(destroy_while_running, NAMES("*"));
 }
 
@@ -143,7 +143,7 @@ static void run_traced(void) {
     PERSIST(create, NAMES("dlopen"));
     PERSIST(push_chain, NULL);
     PERSIST(run, NULL);
-    PERSIST(write_trace, NAMES("stat"));
+    PERSIST(write_trace, NAMES("fstat"));
     PERSIST(destroy, NAMES("*"));
 }
 

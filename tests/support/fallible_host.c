@@ -83,10 +83,10 @@ CALLS(void *, _ZnwmSt11align_val_t, (size_t bytes, size_t alignment), (bytes, al
 /* ---- Files. In the ledger, a descriptor is its number plus 1. ---- */
 
 TAKES(int, open, (const char *path, int flags, mode_t mode), (path, flags, mode), EMFILE, -1, result + 1)
-TAKES(int, mkostemp, (char *pattern, int flags), (pattern, flags), EROFS, -1, result + 1)
+TAKES(int, fcntl, (int file, int command, int least), (file, command, least), EMFILE, -1, result + 1)
 CLOSES(close, (int file), (file), file + 1)
 CALLS(ssize_t, read, (int file, void *to, size_t bytes), (file, to, bytes), EIO, -1)
-CALLS(ssize_t, write, (int file, const void *from, size_t bytes), (file, from, bytes), ENOSPC, -1)
+CALLS(ssize_t, readlink, (const char *path, char *to, size_t bytes), (path, to, bytes), ENOMEM, -1)
 CALLS(int, stat, (const char *path, struct stat *facts), (path, facts), ENOMEM, -1)
 CALLS(int, fstat, (int file, struct stat *facts), (file, facts), ENOMEM, -1)
 CALLS(int, mkdir, (const char *path, mode_t mode), (path, mode), ENOSPC, -1)
@@ -101,6 +101,14 @@ TAKES(FILE *, fmemopen, (void *text, size_t bytes, const char *mode), (text, byt
 TAKES(FILE *, fopencookie, (void *cookie, const char *mode, cookie_io_functions_t functions), (cookie, mode, functions),
       ENOMEM, NULL, result)
 CLOSES(fclose, (FILE * file), (file), file)
+
+/* The stream takes over the descriptor. */
+FILE *fallible_fdopen(int descriptor, const char *mode) {
+    FILE *file = fails("fdopen", ENOMEM) ? NULL : fdopen(descriptor, mode);
+    ledger_remove(file != NULL ? (uintptr_t)descriptor + 1 : 0);
+    ledger_add("fdopen", (uintptr_t)file);
+    return file;
+}
 
 /* ---- Threads, processes and libraries ---- */
 

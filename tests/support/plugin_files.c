@@ -1,6 +1,6 @@
 #include "tests/support/plugin_files.h"
 
-#include "common/os/files.h"
+#include "common/os/writer.h"
 #include "procedures/recipe.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "common/os/clock.h"
-#include "runtime/backend/cpu/compiler.h"
 #include "runtime/backend/cpu/emulate.h"
 #include "runtime/backend/cpu/wave_loop.h"
 #include "runtime/backend/cpu/workspace.h"
@@ -26,6 +25,7 @@ enum {
 };
 
 struct module {
+    const struct swg_mode *mode;
     void *library;
     struct swg_emulated_waves waves;
     struct swg_host_flags flags;
@@ -119,7 +119,7 @@ static bool find_entries(struct module *module) {
     module->emulation.bind = (__typeof__(module->emulation.bind))dlsym(module->library, "swg_bind_emulator");
     module->emulation.kernel = (swg_emulated_kernel)dlsym(module->library, "swg_kernel");
     return module->emulation.bind != NULL && module->emulation.kernel != NULL &&
-           (module->waves.layout.driver == SWG_NO_WAVES || swg_find_wave_kernels(module->library, &module->waves));
+           (!module->mode->waves || swg_find_wave_kernels(module->library, &module->waves));
 }
 
 static swg_status load(void *device, const struct swg_binary *binary, void **loaded, struct swg_host_flags **flags) {
@@ -132,6 +132,7 @@ static swg_status load(void *device, const struct swg_binary *binary, void **loa
         free(module);
         return status;
     }
+    module->mode = binary->mode;
     module->waves.layout = binary->layout.waves;
     if (!find_entries(module)) {
         unload(module);
@@ -164,7 +165,7 @@ static void *emulate(void *loaded) {
 
     const double start = swg_clock_seconds();
     module->end = swg_emulate(&module->emulation);
-    if (module->waves.layout.driver != SWG_NO_WAVES && module->end == SWG_EMULATION_RETURNED)
+    if (module->mode->waves && module->end == SWG_EMULATION_RETURNED)
         module->end = swg_emulate_waves(&module->waves, module->emulation);
     module->seconds = swg_clock_seconds() - start;
     (void)sigaltstack(&previous, NULL);
@@ -174,9 +175,9 @@ static void *emulate(void *loaded) {
 static swg_status start(void *loaded, const struct swg_launch_request *request) {
     struct module *module = loaded;
     module->emulation.launch = *request->launch;
-    module->emulation.blocks = request->blocks;
-    module->emulation.block_threads = request->block_threads;
-    module->emulation.shared_bytes = request->shared_bytes;
+    module->emulation.blocks = request->grid.blocks;
+    module->emulation.block_threads = request->grid.block_threads;
+    module->emulation.shared_bytes = request->grid.shared_bytes;
     module->emulation.seed = request->seed;
     const int error = pthread_create(&module->thread, NULL, emulate, module);
     return error == 0 ? SWG_OK : swg_fail(SWG_ERROR_MEMORY, "cannot start the emulator's thread: %s", strerror(error));
@@ -189,7 +190,7 @@ static swg_status poll_run(void *loaded, double *seconds) {
     *seconds = module->seconds;
     switch (module->end) {
     case SWG_EMULATION_CUT_SHORT:
-        if ((__atomic_load_n(&module->flags.stop, __ATOMIC_RELAXED) & SWG_STOP_BY_CANCEL) != 0)
+        if (swg_is_cancelled(&module->flags))
             return swg_fail(SWG_ERROR_CANCELLED, "the run was cancelled, and a task that had not returned was dropped");
         return swg_fail(SWG_ERROR_TIMEOUT,
                         "the run timed out, and a task that had not returned was dropped; shorten it or raise "

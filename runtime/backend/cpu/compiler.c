@@ -1,6 +1,4 @@
 /* Compiling a unit to a shared object with $CXX. */
-#include "runtime/backend/cpu/compiler.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,6 +10,7 @@
 
 #include "common/directive.h"
 #include "common/os/files.h"
+#include "runtime/backend/backend.h"
 #include "runtime/backend/cpu/workspace.h"
 #include "runtime/base/error.h"
 #include "runtime/compile/compile_log.h"
@@ -121,7 +120,7 @@ static swg_status compile_in(const struct swg_workspace *workspace, const struct
                              struct swg_binary *binary) {
     char path[PATH_MAX];
     SWG_TRY(swg_workspace_write(workspace, SWG_UNIT_NAME, unit->text, strlen(unit->text), path));
-    for (const swg_source *file = unit->files; file < unit->files + unit->file_count; file++)
+    for (const swg_source *file = unit->sources.files; file < unit->sources.files + unit->sources.count; file++)
         SWG_TRY(swg_workspace_write(workspace, file->name, file->text, strlen(file->text), path));
 
     char *log = NULL;

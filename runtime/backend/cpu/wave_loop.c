@@ -1,8 +1,9 @@
 #include "runtime/backend/cpu/wave_loop.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
-#include "runtime/program/waves.h"
+#include "runtime/compile/mode.h"
 
 bool swg_find_wave_kernels(void *library, struct swg_emulated_waves *waves) {
     for (uint32_t i = 0; i < SWG_MAX_PROCEDURES && waves->layout.block_threads[i] != 0; i++) {

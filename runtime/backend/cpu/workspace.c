@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/os/files.h"
+#include "common/os/writer.h"
 #include "runtime/base/error.h"
 
 swg_status swg_workspace_create(struct swg_workspace *workspace) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/backend/cuda/device.h"
+#include "runtime/backend/backend.h"
 #include "runtime/backend/cuda/linker.h"
 #include "runtime/backend/cuda/toolkit.h"
 #include "runtime/backend/cuda/zeroing_hazard.h"
@@ -35,17 +35,17 @@ static swg_status check(const struct swg_toolkit *toolkit, nvrtcResult result) {
 }
 
 static nvrtcResult create(const struct swg_toolkit *toolkit, const struct swg_unit *unit, nvrtcProgram *program) {
-    const size_t count = unit->file_count + 1;
+    const size_t count = unit->sources.count + 1;
     const char **names = calloc(2 * count, sizeof *names);
     if (names == NULL)
         return NVRTC_ERROR_OUT_OF_MEMORY;
     const char **texts = names + count;
-    for (size_t i = 0; i < unit->file_count; i++) {
-        names[i] = unit->files[i].name;
-        texts[i] = unit->files[i].text;
+    for (size_t i = 0; i < unit->sources.count; i++) {
+        names[i] = unit->sources.files[i].name;
+        texts[i] = unit->sources.files[i].text;
     }
     names[count - 1] = "stdint.h";
-    texts[count - 1] = swg_unit_find(unit, "runtime/device/target/nvrtc_stdint.h");
+    texts[count - 1] = swg_sources_find(&unit->sources, "runtime/device/target/nvrtc_stdint.h");
     const nvrtcResult result =
         toolkit->nvrtcCreateProgram(program, unit->text, SWG_UNIT_NAME, (int)count, texts, names);
     free(names);
@@ -154,9 +154,9 @@ static swg_status compile_with(const struct swg_unit *unit, int architecture, ui
 }
 
 static swg_status compile_and_link(const struct swg_unit *unit, int architecture, struct swg_binary *binary) {
-    if (unit->wave_driver != SWG_WAVES_BY_DEVICE)
+    if (unit->mode->waves != SWG_WAVES_BY_DEVICE)
         return compile_with(unit, architecture, 0, binary);
-    enum { MOST_WARPS = 32, FEWEST_WARPS = 8 }; /* see MOST_CREWS in device/wave_kernel.cuh */
+    enum { MOST_WARPS = 32, FEWEST_WARPS = 8 }; /* see MOST_CREWS in wave_kernel.cuh */
     for (uint32_t warps = MOST_WARPS;; warps /= 2) {
         SWG_TRY(compile_with(unit, architecture, warps, binary));
         if (binary->spill_bytes == 0 || warps == FEWEST_WARPS)

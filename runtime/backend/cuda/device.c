@@ -1,4 +1,3 @@
-/* The CUDA back end: opening a device, and memory on it. */
 #include "runtime/backend/cuda/device.h"
 
 #include <stdio.h>
@@ -81,7 +80,7 @@ static swg_status find_device(struct swg_cuda_device *device) {
     return SWG_OK;
 }
 
-static void close_device(void *opened) {
+void swg_cuda_close(void *opened) {
     struct swg_cuda_device *device = opened;
     if (device->stream != NULL) {
         const bool entered = swg_cuda_enter(device) == SWG_OK;
@@ -94,7 +93,7 @@ static void close_device(void *opened) {
     free(device);
 }
 
-static swg_status open_device(int index, void **opened, struct swg_limits *limits) {
+swg_status swg_cuda_open(int index, void **opened, struct swg_limits *limits) {
     struct swg_cuda_device *device = calloc(1, sizeof *device);
     if (device == NULL)
         return swg_out_of_memory();
@@ -106,7 +105,7 @@ static swg_status open_device(int index, void **opened, struct swg_limits *limit
         status = swg_cuda_leave(device, cudaStreamCreateWithFlags(&device->stream, cudaStreamNonBlocking),
                                 "creating a stream");
     if (status != SWG_OK) {
-        close_device(device);
+        swg_cuda_close(device);
         return status;
     }
     /* Eight warps to a scheduler hide the latency of shared memory; more would only shrink the deques. */
@@ -118,7 +117,7 @@ static swg_status open_device(int index, void **opened, struct swg_limits *limit
     return SWG_OK;
 }
 
-static swg_status describe(void *opened, swg_runtime_info *info) {
+swg_status swg_cuda_describe(void *opened, swg_runtime_info *info) {
     const struct swg_cuda_device *device = opened;
     const struct cudaDeviceProp *properties = &device->properties;
     size_t free_bytes = 0;
@@ -136,69 +135,3 @@ static swg_status describe(void *opened, swg_runtime_info *info) {
     (void)snprintf(info->name, sizeof info->name, "%s", properties->name);
     return SWG_OK;
 }
-
-static swg_status allocate(void *device, size_t bytes, void **memory) {
-    char doing[64];
-    (void)snprintf(doing, sizeof doing, "allocating %zu bytes", bytes);
-    SWG_TRY(swg_cuda_enter(device));
-    return swg_cuda_leave(device, cudaMalloc(memory, bytes), doing);
-}
-
-static void release(void *device, void *memory) {
-    const bool entered = swg_cuda_enter(device) == SWG_OK;
-    (void)cudaFree(memory);
-    if (entered)
-        (void)swg_cuda_leave(device, cudaSuccess, NULL);
-}
-
-static swg_status allocate_mapped(void *device, size_t bytes, void **memory) {
-    SWG_TRY(swg_cuda_enter(device));
-    return swg_cuda_leave(device, cudaHostAlloc(memory, bytes, cudaHostAllocMapped), "allocating mapped memory");
-}
-
-static void release_mapped(void *device, void *memory) {
-    const bool entered = swg_cuda_enter(device) == SWG_OK;
-    (void)cudaFreeHost(memory);
-    if (entered)
-        (void)swg_cuda_leave(device, cudaSuccess, NULL);
-}
-
-static swg_status finish(const struct swg_cuda_device *device, cudaError_t started, const char *doing) {
-    return swg_cuda_leave(device, started == cudaSuccess ? cudaStreamSynchronize(device->stream) : started, doing);
-}
-
-static swg_status zero(void *opened, void *memory, size_t bytes) {
-    const struct swg_cuda_device *device = opened;
-    SWG_TRY(swg_cuda_enter(device));
-    return finish(device, cudaMemsetAsync(memory, 0, bytes, device->stream), "zeroing memory");
-}
-
-static swg_status copy(void *opened, void *to, const void *from, size_t bytes) {
-    const struct swg_cuda_device *device = opened;
-    SWG_TRY(swg_cuda_enter(device));
-    return finish(device, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, device->stream), "copying memory");
-}
-
-static swg_status peek(void *device, uint32_t *to, const uint32_t *from, size_t count) {
-    return copy(device, to, from, count * sizeof *to);
-}
-
-const struct swg_backend_ops swg_cuda_backend = {
-    .compiler = &swg_cuda_compiler,
-    .open = open_device,
-    .close = close_device,
-    .describe = describe,
-    .alloc = allocate,
-    .free = release,
-    .alloc_mapped = allocate_mapped,
-    .free_mapped = release_mapped,
-    .zero = zero,
-    .copy = copy,
-    .peek = peek,
-    .load = swg_cuda_load,
-    .unload = swg_cuda_unload,
-    .resident_blocks = swg_cuda_resident_blocks,
-    .resident_wave_blocks = swg_cuda_resident_wave_blocks,
-    .start = swg_cuda_start,
-    .poll = swg_cuda_poll,
-};

@@ -2,7 +2,7 @@
 #ifndef SWINGLE_RUNTIME_BACKEND_CUDA_LINKER_H
 #define SWINGLE_RUNTIME_BACKEND_CUDA_LINKER_H
 
-#include "runtime/compile/binary.h"
+#include "runtime/compile/compiler.h"
 
 /* Replaces the binary's relocatable image with a linked one. */
 swg_status swg_link_device_runtime(int architecture, struct swg_binary *binary);

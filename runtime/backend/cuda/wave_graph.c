@@ -1,8 +1,7 @@
-/* The graph baseline: a WHILE node whose body is a few waves, each with its procedures side by side. */
-#include "runtime/backend/cuda/module.h"
+#include "runtime/backend/cuda/wave_graph.h"
 
-/* A turn of the loop costs more than an edge, and the empty waves at the end of a run little. */
-enum { WAVES_PER_TURN = 8 };
+/* An iteration of the loop costs more than an edge, while the empty waves at the end of a run cost little. */
+enum { WAVES_PER_ITERATION = 8 };
 
 #if CUDART_VERSION < 13000 /* which took these names for the calls with edge data */
 #define cudaGraphAddNode cudaGraphAddNode_v2
@@ -25,7 +24,7 @@ static cudaError_t add_edge(const struct swg_cuda_waves *waves, cudaGraph_t grap
 
 static cudaError_t fill_body(const struct swg_cuda_waves *waves, const uint32_t *blocks, cudaGraph_t body) {
     cudaGraphNode_t kernels[SWG_MAX_PROCEDURES] = {0};
-    for (uint32_t wave = 0; wave < WAVES_PER_TURN; wave++) {
+    for (uint32_t wave = 0; wave < WAVES_PER_ITERATION; wave++) {
         cudaGraphNode_t next_wave = NULL;
         SWG_CUDA_TRY(add_kernel(body, waves->next_wave.handle, 1, 32, 0, &next_wave));
         for (uint32_t i = 0; i < waves->kernel_count; i++) {
@@ -39,19 +38,26 @@ static cudaError_t fill_body(const struct swg_cuda_waves *waves, const uint32_t 
     return cudaSuccess;
 }
 
-cudaError_t swg_cuda_wave_graph_build(struct swg_cuda_waves *waves, const uint32_t *blocks, cudaStream_t upload_on) {
-    if (waves->graph != NULL) /* an earlier try failed */
-        (void)cudaGraphDestroy(waves->graph);
-    waves->graph = NULL;
-    SWG_CUDA_TRY(cudaGraphCreate(&waves->graph, 0));
-    SWG_CUDA_TRY(cudaGraphConditionalHandleCreate(&waves->loop, waves->graph, 1, cudaGraphCondAssignDefault));
+void swg_cuda_wave_graph_destroy(struct swg_cuda_wave_graph *built) {
+    if (built->executable != NULL)
+        (void)cudaGraphExecDestroy(built->executable);
+    if (built->graph != NULL)
+        (void)cudaGraphDestroy(built->graph);
+    *built = (struct swg_cuda_wave_graph){0};
+}
+
+cudaError_t swg_cuda_wave_graph_build(struct swg_cuda_wave_graph *built, const struct swg_cuda_module *module,
+                                      const uint32_t *blocks) {
+    swg_cuda_wave_graph_destroy(built); /* what a failed try has left */
+    SWG_CUDA_TRY(cudaGraphCreate(&built->graph, 0));
+    SWG_CUDA_TRY(cudaGraphConditionalHandleCreate(&built->loop, built->graph, 1, cudaGraphCondAssignDefault));
     struct cudaGraphNodeParams loop = {.type = cudaGraphNodeTypeConditional};
-    loop.conditional.handle = waves->loop;
+    loop.conditional.handle = built->loop;
     loop.conditional.type = cudaGraphCondTypeWhile;
     loop.conditional.size = 1;
     cudaGraphNode_t node = NULL;
-    SWG_CUDA_TRY(cudaGraphAddNode(&node, waves->graph, NULL, NULL, 0, &loop));
-    SWG_CUDA_TRY(fill_body(waves, blocks, loop.conditional.phGraph_out[0]));
-    SWG_CUDA_TRY(cudaGraphInstantiate(&waves->executable, waves->graph, 0));
-    return cudaGraphUpload(waves->executable, upload_on);
+    SWG_CUDA_TRY(cudaGraphAddNode(&node, built->graph, NULL, NULL, 0, &loop));
+    SWG_CUDA_TRY(fill_body(&module->waves, blocks, loop.conditional.phGraph_out[0]));
+    SWG_CUDA_TRY(cudaGraphInstantiate(&built->executable, built->graph, 0));
+    return cudaGraphUpload(built->executable, module->device->stream);
 }

@@ -122,7 +122,7 @@ static void check_wrapping_counters(const char *policy) {
     struct conformance checker;
     open_with_tiny_deques(&checker, policy, tasks);
     assert_conforms(&checker, &shape, 0); /* the first start zeroes the ring */
-    const struct swg_ring_storage *ring = &checker.program->launch.queues[0].ring;
+    const struct swg_ring_storage *ring = &checker.program->memory.rings[0];
     for (uint32_t seed = 1; seed <= rounds(16); seed++) {
         /* Where the counters wrap, and where they change sign. */
         const uint32_t edge = seed % 4 == 0 ? 1U << 31 : 0;

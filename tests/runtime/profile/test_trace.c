@@ -1,4 +1,5 @@
 /* Traces and the workers' counters: each must agree with the run, and with the other. */
+#include <fcntl.h>
 #include <glob.h>
 #include <math.h>
 #include <signal.h>
@@ -6,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/os/files.h"
 #include "tests/device/traced.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
@@ -233,6 +235,34 @@ Test(trace, a_failed_run_has_a_trace_and_a_failed_write_leaves_the_old_file) {
     struct stat link;
     cr_expect(timeline.tasks == 21 && lstat("trace.json", &link) == 0 && S_ISLNK(link.st_mode));
     timeline_release(&timeline);
+    swg_program_destroy(program);
+}
+
+Test(trace, joins_a_redirected_log_and_follows_a_dangling_link) {
+    const struct shape *shape = shape_for("steal");
+    swg_program *program = trees(shape, config_of(shape, "steal", 1));
+    plant(program, shape, (struct traced_node){1, 1}, 1, (struct traced_args){0});
+    assert_ok(harness_run(program, 1));
+
+    struct stat link, target;
+    cr_assert(symlink("new.json", "link.json") == 0);
+    assert_ok(swg_program_write_trace(program, "link.json"));
+    cr_assert(lstat("link.json", &link) == 0 && S_ISLNK(link.st_mode) && stat("new.json", &target) == 0);
+
+    scratch_write("app.log", BYTES("before "));
+    const int original = dup(STDERR_FILENO), log = open("app.log", O_WRONLY | O_APPEND);
+    cr_assert(original >= 0 && log >= 0 && dup2(log, STDERR_FILENO) >= 0);
+    const swg_status written = swg_program_write_trace(program, "/dev/stderr");
+    fputs("after", stderr);
+    cr_assert(dup2(original, STDERR_FILENO) >= 0 && close(original) == 0 && close(log) == 0);
+    assert_ok(written);
+
+    char *text = NULL;
+    size_t bytes = 0;
+    cr_assert(swg_file_read("app.log", (void **)&text, &bytes));
+    cr_assert_eq(bytes, strlen("before after") + (size_t)target.st_size);
+    cr_expect(strstr(text, "before {\"traceEvents\"") == text && strcmp(text + bytes - 7, "}\nafter") == 0);
+    free(text);
     swg_program_destroy(program);
 }
 

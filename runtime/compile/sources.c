@@ -1,4 +1,4 @@
-#include "runtime/compile/unit_files.h"
+#include "runtime/compile/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,10 +7,10 @@
 #include "runtime/base/error.h"
 #include "runtime/compile/embedded.h"
 
-const char *swg_unit_find(const struct swg_unit *unit, const char *name) {
-    for (size_t i = 0; i < unit->file_count; i++)
-        if (strcmp(unit->files[i].name, name) == 0)
-            return unit->files[i].text;
+const char *swg_sources_find(const struct swg_sources *sources, const char *name) {
+    for (size_t i = 0; i < sources->count; i++)
+        if (strcmp(sources->files[i].name, name) == 0)
+            return sources->files[i].text;
     return NULL;
 }
 
@@ -34,66 +34,71 @@ static bool is_plain_path(const char *name) {
            strstr(name, "..") == NULL;
 }
 
-static swg_status name_source(struct swg_unit *unit, swg_source source, const char **name) {
+static swg_status name_source(struct swg_sources *sources, swg_source source, const char **name) {
     if (source.name == NULL)
         return swg_fail(SWG_ERROR_INVALID, "a source has no name");
     if (source.text == NULL)
-        return swg_disk_source_add(&unit->from_disk, source.name, name);
+        return swg_disk_source_add(&sources->from_disk, source.name, name);
     if (!is_plain_path(source.name))
         return swg_fail(SWG_ERROR_INVALID, "source name '%s' is not a plain relative path", source.name);
     *name = source.name;
     return SWG_OK;
 }
 
-static swg_status name_sources(const swg_program_config *config, struct swg_unit *unit) {
-    unit->source_names = calloc(config->source_count + 1, sizeof *unit->source_names);
-    if (unit->source_names == NULL)
+static swg_status name_sources(const swg_program_config *config, struct swg_sources *sources) {
+    sources->names = calloc(config->source_count + 1, sizeof *sources->names);
+    if (sources->names == NULL)
         return swg_out_of_memory();
     for (size_t i = 0; i < config->source_count; i++) {
         const char *name = "";
-        SWG_TRY(name_source(unit, config->sources[i], &name));
+        SWG_TRY(name_source(sources, config->sources[i], &name));
         bool taken = strcmp(name, SWG_UNIT_NAME) == 0;
         for (size_t earlier = 0; earlier < i; earlier++)
-            taken |= strcmp(unit->source_names[earlier], name) == 0;
+            taken |= strcmp(sources->names[earlier], name) == 0;
         if (taken)
             return swg_fail(SWG_ERROR_INVALID, "two sources are named '%s'", config->sources[i].name);
-        unit->source_names[i] = name;
+        sources->names[i] = name;
     }
     return SWG_OK;
 }
 
 /* A built-in policy's name has no dot and no slash. */
-static swg_status name_callers_policy(const swg_program_config *config, struct swg_unit *unit) {
+static swg_status name_callers_policy(const swg_program_config *config, struct swg_sources *sources) {
     if (config->policy == NULL || strpbrk(config->policy, "./") == NULL)
         return SWG_OK;
     for (size_t i = 0; i < config->source_count; i++) {
         if (strcmp(config->sources[i].name, config->policy) == 0) {
-            unit->callers_policy = unit->source_names[i];
+            sources->callers_policy = sources->names[i];
             return SWG_OK;
         }
     }
-    return swg_disk_source_add(&unit->from_disk, config->policy, &unit->callers_policy);
+    return swg_disk_source_add(&sources->from_disk, config->policy, &sources->callers_policy);
 }
 
-swg_status swg_unit_gather_files(const swg_program_config *config, struct swg_unit *unit) {
-    SWG_TRY(name_sources(config, unit));
-    SWG_TRY(name_callers_policy(config, unit));
+swg_status swg_sources_gather(struct swg_sources *sources, const swg_program_config *config) {
+    SWG_TRY(name_sources(config, sources));
+    SWG_TRY(name_callers_policy(config, sources));
 
     size_t room = config->source_count + swg_embedded_source_count;
-    for (const struct swg_disk_source *file = unit->from_disk; file != NULL; file = file->next)
+    for (const struct swg_disk_source *file = sources->from_disk; file != NULL; file = file->next)
         room++;
     swg_source *files = calloc(room, sizeof *files);
     if (files == NULL)
         return swg_out_of_memory();
-    unit->files = files;
-    unit->file_count = 0;
+    sources->files = files;
     for (size_t i = 0; i < config->source_count; i++)
         if (config->sources[i].text != NULL)
-            files[unit->file_count++] = config->sources[i];
-    for (const struct swg_disk_source *file = unit->from_disk; file != NULL; file = file->next)
-        files[unit->file_count++] = (swg_source){file->name, file->text};
+            files[sources->count++] = config->sources[i];
+    for (const struct swg_disk_source *file = sources->from_disk; file != NULL; file = file->next)
+        files[sources->count++] = (swg_source){file->name, file->text};
     for (size_t i = 0; i < swg_embedded_source_count; i++)
-        if (swg_unit_find(unit, built_in_file(i).name) == NULL)
-            files[unit->file_count++] = built_in_file(i);
+        if (swg_sources_find(sources, built_in_file(i).name) == NULL)
+            files[sources->count++] = built_in_file(i);
     return SWG_OK;
+}
+
+void swg_sources_release(struct swg_sources *sources) {
+    free(sources->files);
+    free(sources->names);
+    swg_disk_sources_release(sources->from_disk);
 }

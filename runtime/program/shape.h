@@ -1,0 +1,27 @@
+/* How many blocks a program runs, and how its deques share the shared memory that is left. */
+#ifndef SWINGLE_RUNTIME_PROGRAM_SHAPE_H
+#define SWINGLE_RUNTIME_PROGRAM_SHAPE_H
+
+#include "runtime/program/module.h"
+
+struct swg_shape {
+    const struct swg_module *module;
+    struct swg_grid grid;       /* that runs the tasks; in waves, that of the procedure with the most threads */
+    struct swg_grid first_grid; /* of swg_kernel: the same, but in waves, where it only prepares the run */
+    uint32_t workers;
+    uint32_t running_workers; /* at once; a baseline may have more */
+    double occupancy;
+    uint32_t worker_shared_bytes;
+    uint32_t deque_offsets[SWG_MAX_QUEUES];
+    uint32_t deque_capacities[SWG_MAX_QUEUES];
+    struct swg_wave_launch waves; /* only the blocks are set */
+};
+
+swg_status swg_shape_choose(struct swg_shape *shape, const swg_program_config *config);
+
+/* One for each warp. */
+static inline size_t swg_report_count(const struct swg_shape *shape) {
+    return (size_t)shape->first_grid.blocks * shape->first_grid.block_threads / 32;
+}
+
+#endif
