@@ -55,7 +55,8 @@ LIBRARY_SOURCES := $(filter-out $(UNUSED_BACKEND),$(call below,runtime,%.c %.cpp
 NVCC := $(wildcard $(TOOLKIT)/bin/nvcc)
 NO_PEERS := bench/baselines/no_peers.c
 PEER_SOURCES := $(if $(and $(TOOLKIT),$(NVCC)),$(filter-out $(NO_PEERS),$(wildcard bench/baselines/*.c bench/baselines/*.cu)),$(NO_PEERS))
-COMMAND_SOURCES := $(filter-out bench/baselines/%,$(call below,bench common procedures,%.c)) $(PEER_SOURCES)
+COMMAND_SOURCES := $(filter-out bench/baselines/%,$(call below,bench common procedures,%.c)) \
+                   $(sort bench/baselines/baseline.c $(PEER_SOURCES))
 TEST_SOURCES := $(filter-out tests/fuzz/% tests/soak/% tests/released/0%,$(call below,tests,%.c))
 
 # Device code is compiled at run time, so the programs carry it as text.

@@ -99,3 +99,13 @@ bool parse_real(const char *name, const char *text, struct real_range range, dou
     *real = value;
     return true;
 }
+
+struct prefix prefix_for(double value) {
+    static const struct prefix prefixes[] = {{1e15, "P"}, {1e12, "T"}, {1e9, "G"},  {1e6, "M"}, {1e3, "k"},
+                                             {1, ""},     {1e-3, "m"}, {1e-6, "µ"}, {1e-9, "n"}};
+    const double size = value > 0 ? value : 1;
+    size_t i = 0;
+    while (i + 1 < sizeof prefixes / sizeof *prefixes && size < 0.9995 * prefixes[i].scale)
+        i++;
+    return prefixes[i];
+}

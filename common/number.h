@@ -1,4 +1,4 @@
-/* Numbers as people type them. `name` is what the message calls the number. */
+/* Numbers as people type and read them. `name` is what the message calls the number. */
 #ifndef COMMON_NUMBER_H
 #define COMMON_NUMBER_H
 
@@ -23,5 +23,13 @@ bool parse_count(const char *name, const char *text, struct count_range range, u
 
 /* Reads a finite decimal number. */
 bool parse_real(const char *name, const char *text, struct real_range range, double *real, struct problem *problem);
+
+struct prefix {
+    double scale;
+    const char *symbol;
+};
+
+/* The SI prefix that brings a value between 1 and 1000. */
+struct prefix prefix_for(double value);
 
 #endif

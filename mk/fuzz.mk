@@ -15,7 +15,7 @@ $(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
 	    $(filter %.c,$^) -lz -ljansson -lm -o $@
 
 $(FUZZ)/results: $(addprefix bench/results/,comparison.c document.c file.c groups.c pool.c text.c) \
-                 common/quantile.c $(wildcard bench/results/*.h)
+                 common/number.c common/quantile.c $(wildcard bench/results/*.h)
 
 # The corpus grows from run to run. The readers' warnings are silenced; libFuzzer's own reports are not.
 fuzz: $(FUZZERS)

@@ -10,7 +10,7 @@
  *     close
  *     release
  *
- * Several policies are loaded at once and take turns to run, so `load` must keep nothing of its program in the job.
+ * Several policies are loaded at once and their runs alternate, so `load` must keep nothing of its program in the job.
  */
 #ifndef PROCEDURES_WORKLOAD_H
 #define PROCEDURES_WORKLOAD_H

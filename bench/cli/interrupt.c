@@ -11,7 +11,8 @@
 
 static const struct timespec patience = {.tv_nsec = 500000000};
 
-/* SIGTERM often comes twice, to the process and to its group, so a second must not kill. SIGALRM does, after this. */
+/* SIGTERM often comes twice, to the process and to its group, so a second must not kill. If the process is
+ * still there this long after the first, SIGALRM ends it. */
 enum { TERMINATION_SECONDS = 10 };
 
 static const int signals[] = {SIGINT, SIGTERM};

@@ -1,69 +1,167 @@
 #include "bench/cli/options.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "bench/cli/commas.h"
-#include "bench/cli/overwrites.h"
 #include "common/params.h"
 
 const char *const backend_names[] = {
     [SWG_BACKEND_AUTO] = "auto", [SWG_BACKEND_CUDA] = "cuda", [SWG_BACKEND_CPU] = "cpu", NULL};
 
-static const char *const command_names[] = {[COMMAND_RUN] = "run",
-                                            [COMMAND_BENCH] = "bench",
-                                            [COMMAND_LIST] = "list",
-                                            [COMMAND_CHECK] = "check",
-                                            [COMMAND_NONE] = NULL};
+/* In the order of enum command. */
+static const char *const command_names[] = {"run", "bench", "list", "check", "compare", "report", NULL};
 
-enum option_key {
-    KEY_WORD = 1, /* what getopt_long returns for a word that is no option */
-    KEY_NO_VALUE = ':',
-    KEY_HELP = 'h',
-    KEY_OUTPUT = 'o',
-    KEY_VERSION = 256,
-    KEY_JSON,
-    KEY_CSV,
-    KEY_POLICY,
-    KEY_PLUGIN,
-    KEY_BACKEND,
-    KEY_DEVICE,
-    KEY_REPEATS,
-    KEY_TIMEOUT,
-    KEY_SEED,
-    KEY_QUEUE_CAPACITY,
-    KEY_BLOCKS,
-    KEY_METG,
-    KEY_SHARD,
-    KEY_SLICE,
-    KEY_COUNTERS,
-    KEY_TRACE,
-    KEY_TRACE_CAPACITY,
+enum { MAX_BLOCK_COUNTS = 256 };
+enum { MAX_TRACE_CAPACITY = 1 << 30 }; /* the library's limit, so that it is met before anything runs */
+
+/* ---- The table ---- */
+
+/* Sets of commands. */
+enum {
+    RUNS = 1 << COMMAND_RUN | 1 << COMMAND_BENCH,
+    WORKLOADS = RUNS | 1 << COMMAND_LIST | 1 << COMMAND_CHECK | 1 << COMMAND_NONE,
+    COMPARE = 1 << COMMAND_COMPARE,
+    REPORT = 1 << COMMAND_REPORT,
 };
 
-static const struct option long_options[] = {
-    {"policy", required_argument, NULL, KEY_POLICY},
-    {"plugin", required_argument, NULL, KEY_PLUGIN},
-    {"backend", required_argument, NULL, KEY_BACKEND},
-    {"device", required_argument, NULL, KEY_DEVICE},
-    {"repeats", required_argument, NULL, KEY_REPEATS},
-    {"timeout", required_argument, NULL, KEY_TIMEOUT},
-    {"seed", required_argument, NULL, KEY_SEED},
-    {"queue-capacity", required_argument, NULL, KEY_QUEUE_CAPACITY},
-    {"blocks", required_argument, NULL, KEY_BLOCKS},
-    {"metg", no_argument, NULL, KEY_METG},
-    {"slice", required_argument, NULL, KEY_SLICE},
-    {"counters", no_argument, NULL, KEY_COUNTERS},
-    {"trace", required_argument, NULL, KEY_TRACE},
-    {"trace-capacity", required_argument, NULL, KEY_TRACE_CAPACITY},
-    {"shard", no_argument, NULL, KEY_SHARD},
-    {"output", required_argument, NULL, KEY_OUTPUT},
-    {"json", no_argument, NULL, KEY_JSON},
-    {"csv", no_argument, NULL, KEY_CSV},
-    {"help", no_argument, NULL, KEY_HELP},
-    {"version", no_argument, NULL, KEY_VERSION},
-    {0},
+/* How an option is read, and the type of the field that it sets. */
+enum option_type {
+    FLAG,    /* bool */
+    COUNT,   /* uint64_t, within `counts` */
+    REAL,    /* double, within `reals` */
+    TEXT,    /* const char * */
+    OUTPUT,  /* the same, naming a file to write */
+    LIST,    /* the same, with commas; given once at most */
+    FORMAT,  /* enum format, which becomes `format` */
+    BACKEND, /* swg_backend */
+    PLUGIN,  /* the next of options->plugins */
+    DIVIDER, /* size_t, which counts the option; notes how many files came before it */
 };
+
+struct option_row {
+    const char *name;
+    const char *value_name; /* NULL if it takes no value */
+    unsigned commands;
+    enum option_type type;
+    size_t field; /* its offset in struct options */
+    struct count_range counts;
+    struct real_range reals;
+    enum format format;
+    char letter;      /* of its short form, if it has one */
+    const char *help; /* NULL: it shares the line of the row above */
+    int help_group;   /* the help has the rows of group 0 first, then those of 1, and so on */
+};
+
+enum { HELP_GROUPS = 4 };
+
+#define AT(member) offsetof(struct options, member)
+
+/* Every option of every command. The parser, the help and through it the man page follow from these rows. */
+/* clang-format off */
+static const struct option_row rows[] = {
+    {"--policy", "A,B", WORKLOADS, LIST, AT(policies),
+     .help = "policies or baselines to run; `default` is the workload's own choice"},
+    {"--plugin", "FILE", WORKLOADS, PLUGIN, AT(plugins),
+     .help = "a workload or policy of your own; may be repeated. A lone workload need not be named"},
+    {"--backend", "NAME", WORKLOADS, BACKEND, AT(backend),
+     .help = "auto, cuda or cpu; auto takes the CPU back end when there is no GPU"},
+    {"--device", "N", WORKLOADS, COUNT, AT(device), .counts = {0, INT32_MAX}, .help = "the GPU to use (default 0)"},
+    {"--repeats", "N", WORKLOADS, COUNT, AT(measure.repeats), .counts = {1, MAX_REPEATS},
+     .help = "timed runs (run: 1; bench: until the spread is small or the time is up)"},
+    {"--timeout", "SECONDS", WORKLOADS, REAL, AT(measure.timeout_seconds), .reals = {1e-6, 1e9},
+     .help = "the limit on each run (default 60)"},
+    {"--seed", "N", WORKLOADS, COUNT, AT(measure.seed), .counts = {0, COUNT_MAX},
+     .help = "seeds generated input, the policy and the CPU back end's interleaving (default 0)"},
+    {"--queue-capacity", "N", WORKLOADS, COUNT, AT(measure.queue_capacity), .counts = {1, COUNT_MAX},
+     .help = "tasks per procedure in global memory (default: scales with free memory)"},
+    {"--blocks", "N,M", WORKLOADS, LIST, AT(blocks),
+     .help = "thread blocks in the kernel; bench takes several (default: all that stay resident)"},
+    {"--metg", NULL, WORKLOADS, FLAG, AT(measure.metg),
+     .help = "with bench delay-fmads: find the shortest tasks that keep half of the peak rate"},
+    {"--slice", "SECONDS", RUNS, REAL, AT(measure.slice_seconds), .reals = {1e-6, 1e9},
+     .help = "run in time slices, and show their number, the median and the longest"},
+    {"--counters", NULL, RUNS, FLAG, AT(measure.activity),
+     .help = "from an extra run: time busy, scheduling and idle, lane use, imbalance, waits"},
+    {"--trace", "FILE", RUNS, OUTPUT, AT(measure.trace),
+     .help = "from an extra run: a timeline for Perfetto; if several, t.json gives t.case1.steal.json, ..."},
+    {"--trace-capacity", "N", RUNS, COUNT, AT(measure.trace_capacity), .counts = {1, MAX_TRACE_CAPACITY},
+     .help = "the events that a trace keeps (default 1M)"},
+    {"--shard", NULL, RUNS, FLAG, AT(shard), .help_group = 2,
+     .help = "with bench -o out.json, under mpirun or srun: each rank writes out.rankN.json"},
+    {"--output", "FILE", RUNS, OUTPUT, AT(output), .letter = 'o', .help_group = 1,
+     .help = "print the table, and write the results to FILE: JSON, or CSV with --csv or a .csv name"},
+    {"--json", NULL, WORKLOADS, FORMAT, AT(format), .format = FORMAT_JSON, .help = "print the results in that format"},
+    {"--csv", NULL, WORKLOADS, FORMAT, AT(format), .format = FORMAT_CSV},
+    {"--help", NULL, WORKLOADS, FLAG, AT(help), .letter = 'h', .help_group = 3,
+     .help = "this text; after a command, that command's"},
+    {"--version", NULL, WORKLOADS, FLAG, AT(version), .help_group = 3, .help = "the version"},
+
+    {"--vs", NULL, COMPARE, DIVIDER, AT(vs_count),
+     .help = "ends the old files and begins the new, where a side has several, such as shards"},
+    {"--threshold", "PERCENT", COMPARE, REAL, AT(threshold_percent), .reals = {0, 1e6},
+     .help = "the least difference that counts, however steady the samples (default 5)"},
+    {"--json", NULL, COMPARE, FORMAT, AT(format), .format = FORMAT_JSON, .help = "print the comparison as JSON"},
+    {"--output", "FILE", REPORT, TEXT, AT(output), .letter = 'o', .help = "the HTML file to write"},
+    {"--svg", "FOLDER", REPORT, TEXT, AT(svg_folder),
+     .help = "write each plot there as an SVG file; then -o may be left out"},
+    {"--help", NULL, COMPARE | REPORT, FLAG, AT(help), .letter = 'h', .help = "this text"},
+};
+/* clang-format on */
+
+enum { ROWS = sizeof rows / sizeof *rows };
+
+static bool is_among(enum command command, unsigned commands) { return (commands >> command & 1) != 0; }
+
+/* Whether the command's parser knows the row. The commands on workloads share one, since an option may come first. */
+static bool is_known(const struct option_row *row, enum command command) {
+    return is_among(command, row->commands & WORKLOADS ? WORKLOADS : row->commands);
+}
+
+void options_print_help(FILE *stream, enum command command) {
+    enum { HELP_COLUMN = 24 };
+    fputs("\nOptions:\n", stream);
+    for (int group = 0; group < HELP_GROUPS; group++) {
+        for (const struct option_row *row = rows; row < rows + ROWS; row++) {
+            if (!is_known(row, command) || !row->help || row->help_group != group)
+                continue;
+            int width =
+                row->letter ? fprintf(stream, "  -%c, %s", row->letter, row->name) : fprintf(stream, "  %s", row->name);
+            if (row->value_name)
+                width += fprintf(stream, " %s", row->value_name);
+            if (row + 1 < rows + ROWS && !row[1].help)
+                width += fprintf(stream, ", %s", row[1].name);
+            fprintf(stream, "%*s%s\n", HELP_COLUMN - width, "", row->help);
+        }
+    }
+}
+
+/* ---- Words and values ---- */
+
+bool is_results_command(const char *word) { return strcmp(word, "compare") == 0 || strcmp(word, "report") == 0; }
+
+/* `list` has room for `most`, and a NULL. Returns false if it is full. */
+static bool append(const char **list, size_t most, const char *word) {
+    size_t count = 0;
+    while (list[count])
+        count++;
+    if (count < most)
+        list[count] = word;
+    return count < most;
+}
+
+static bool add_plugin(struct options *options, const char *path, struct problem *problem) {
+    return append(options->plugins, MAX_PLUGINS, path) ||
+           refuse(problem, "there may be %d plug-ins at most", MAX_PLUGINS);
+}
+
+static bool set_command(struct options *options, const char *word, struct problem *problem) {
+    uint64_t command = COMMAND_NONE;
+    const bool known = parse_choice("command", word, command_names, &command, problem);
+    options->command = (enum command)command;
+    return known;
+}
 
 /* A parameter has no dot in its name, and a path no '=' before its first slash. */
 static bool is_tunable(const char *word) {
@@ -71,60 +169,23 @@ static bool is_tunable(const char *word) {
     return word[name] == '=' && memchr(word, '.', name);
 }
 
-static bool add_plugin(struct options *options, const char *path, struct problem *problem) {
-    for (size_t i = 0; i < MAX_PLUGINS; i++) {
-        if (!options->plugins[i]) {
-            options->plugins[i] = path;
-            return true;
-        }
-    }
-    return refuse(problem, "there may be %d plug-ins at most", MAX_PLUGINS);
-}
-
 static bool add_word(struct options *options, const char *word, struct problem *problem) {
-    if (options->command == COMMAND_NONE) {
-        uint64_t command = COMMAND_NONE;
-        bool known = parse_choice("command", word, command_names, &command, problem);
-        options->command = (enum command)command;
-        return known || problem_append(problem, ", compare, report"); /* which read their own options */
+    if (options->files) {
+        options->files[options->file_count++] = word;
+        return true;
     }
+    if (options->command == COMMAND_NONE)
+        return is_results_command(word) ? refuse(problem, "%s must come first", word)
+                                        : set_command(options, word, problem);
     if (options->command == COMMAND_CHECK && (!options->plugins[0] || !strchr(word, '=')))
         return add_plugin(options, word, problem);
-    const char **words = is_tunable(word) ? options->tunables : options->words;
-    for (size_t i = 0; i < MAX_WORDS; i++) {
-        if (!words[i]) {
-            words[i] = word;
-            return true;
-        }
-    }
-    return refuse(problem, "too many arguments");
-}
-
-static bool set_format(struct options *options, enum format format, struct problem *problem) {
-    if (options->format != FORMAT_TABLE && options->format != format)
-        return refuse(problem, "--json and --csv cannot be combined");
-    options->format = format;
-    return true;
-}
-
-static bool set_backend(struct options *options, const char *name, struct problem *problem) {
-    uint64_t backend = SWG_BACKEND_AUTO;
-    bool known = parse_choice("back end", name, backend_names, &backend, problem);
-    options->backend = (swg_backend)backend;
-    return known;
+    return append(is_tunable(word) ? options->tunables : options->words, MAX_WORDS, word) ||
+           refuse(problem, "too many arguments");
 }
 
 bool options_check_output_name(const char *option, const char *path, struct problem *problem) {
     return path[0] != '-' ||
            refuse(problem, "%s needs a file's name, not '%s'; for a file of that name, write ./%s", option, path, path);
-}
-
-/* A second list would silently take the place of the first. */
-static bool set_list(const char *option, const char **list, const char *value, struct problem *problem) {
-    if (*list)
-        return refuse(problem, "%s is given twice; write %s %s,%s", option, option, *list, value);
-    *list = value;
-    return true;
 }
 
 static bool read_blocks(const char *list, size_t index, uint64_t *blocks, struct problem *problem) {
@@ -133,9 +194,7 @@ static bool read_blocks(const char *list, size_t index, uint64_t *blocks, struct
            parse_count("--blocks", item.text, (struct count_range){1, INT32_MAX}, blocks, problem);
 }
 
-static bool set_blocks(struct options *options, const char *list, struct problem *problem) {
-    if (!set_list("--blocks", &options->blocks, list, problem))
-        return false;
+static bool check_blocks(const char *list, struct problem *problem) {
     if (commas_count(list) > MAX_BLOCK_COUNTS)
         return refuse(problem, "--blocks may have %d values at most", MAX_BLOCK_COUNTS);
     uint64_t blocks = 0;
@@ -151,110 +210,139 @@ size_t options_blocks_count(const struct options *options) {
 
 uint32_t options_blocks_at(const struct options *options, size_t index) {
     uint64_t blocks = 0;
-    struct problem none; /* set_blocks has checked the values */
+    struct problem none; /* check_blocks has seen the values */
     return options->blocks && read_blocks(options->blocks, index, &blocks, &none) ? (uint32_t)blocks : 0;
 }
 
-static bool refuse_option(const char *word, struct problem *problem) {
-    if (optopt >= KEY_VERSION) /* getopt_long knew the option */
+static bool apply(struct options *options, const struct option_row *row, const char *value, struct problem *problem) {
+    void *field = (char *)options + row->field;
+    const char **text = field;
+    uint64_t choice = 0;
+    switch (row->type) {
+    case FLAG:
+        *(bool *)field = true;
+        break;
+    case COUNT:
+        options->device_given |= field == &options->device;
+        return parse_count(row->name, value, row->counts, field, problem);
+    case REAL:
+        return parse_real(row->name, value, row->reals, field, problem);
+    case TEXT:
+    case OUTPUT:
+        *text = value;
+        return row->type == TEXT || options_check_output_name(row->name, value, problem);
+    case LIST:
+        if (*text) /* a second list would silently take the place of the first */
+            return refuse(problem, "%s is given twice; write %s %s,%s", row->name, row->name, *text, value);
+        *text = value;
+        return text != &options->blocks || check_blocks(value, problem);
+    case FORMAT:
+        if (options->format != FORMAT_TABLE && options->format != row->format)
+            return refuse(problem, "--json and --csv cannot be combined");
+        options->format = row->format;
+        break;
+    case BACKEND:
+        if (!parse_choice("back end", value, backend_names, &choice, problem))
+            return false;
+        options->backend = (swg_backend)choice;
+        break;
+    case PLUGIN:
+        return add_plugin(options, value, problem);
+    case DIVIDER:
+        options->vs_count++;
+        options->files_before_vs = options->file_count;
+        break;
+    }
+    return true;
+}
+
+/* ---- The parser ---- */
+
+/* What getopt_long returns: these, or an option's letter, or else KEY_ROW plus the index of its row. */
+enum { KEY_END = -1, KEY_WORD = 1, KEY_NO_VALUE = ':', KEY_ROW = 256 };
+
+static int key_of(const struct option_row *row) { return row->letter ? row->letter : KEY_ROW + (int)(row - rows); }
+
+struct getopt_tables {
+    char letters[2 * ROWS + 3];
+    struct option names[ROWS + 1];
+};
+
+static struct getopt_tables getopt_tables_for(enum command command) {
+    /* "-" hands over the other words in their order, and ":" leaves the messages to us. */
+    struct getopt_tables tables = {.letters = "-:"};
+    struct option *name = tables.names;
+    for (const struct option_row *row = rows; row < rows + ROWS; row++) {
+        if (!is_known(row, command))
+            continue;
+        *name++ = (struct option){row->name + 2, row->value_name ? required_argument : no_argument, NULL, key_of(row)};
+        if (row->letter)
+            sprintf(strchr(tables.letters, '\0'), "%c%s", row->letter, row->value_name ? ":" : "");
+    }
+    return tables;
+}
+
+static const struct option_row *row_of(int key, enum command command) {
+    for (const struct option_row *row = rows; row < rows + ROWS; row++)
+        if (is_known(row, command) && key_of(row) == key)
+            return row;
+    return NULL;
+}
+
+/* `word` is the argument for which getopt_long returned `key`, which is no row's. */
+static bool refuse_option(enum command command, int key, const char *word, struct problem *problem) {
+    if (key == KEY_NO_VALUE)
+        return refuse(problem, "%s needs a value", word);
+    if (!is_among(command, WORKLOADS))
+        return refuse(problem, "unknown option '%s'; see `swingle %s --help`", word, command_names[command]);
+    if (optopt >= KEY_ROW) /* getopt_long knew the option */
         return refuse(problem, "%.*s takes no value", (int)strcspn(word, "="), word);
     refuse(problem, "unknown option '%s'; choose from", word);
-    for (size_t i = 0; long_options[i].name; i++)
-        problem_append(problem, "%s --%s", i ? "," : "", long_options[i].name);
+    for (const struct option_row *row = rows; row < rows + ROWS; row++)
+        if (is_known(row, command))
+            problem_append(problem, "%s %s", row > rows ? "," : "", row->name);
     return false;
 }
 
-/* `word` is the argument in which the option was found. */
-static bool apply(struct options *options, int key, const char *word, const char *value, struct problem *problem) {
-    switch (key) {
-    case KEY_WORD:
-        return add_word(options, value, problem);
-    case KEY_HELP:
-        options->help = true;
+static bool suits_command(const struct options *options, const bool given[ROWS], struct problem *problem) {
+    if (options->help || options->command == COMMAND_NONE)
         return true;
-    case KEY_VERSION:
-        options->version = true;
-        return true;
-    case KEY_METG:
-        options->metg = true;
-        return true;
-    case KEY_SHARD:
-        options->shard = true;
-        return true;
-    case KEY_COUNTERS:
-        options->counters = true;
-        return true;
-    case KEY_TRACE:
-        options->trace = value;
-        return options_check_output_name("--trace", value, problem);
-    case KEY_TRACE_CAPACITY:
-        return parse_count("--trace-capacity", value, (struct count_range){1, MAX_TRACE_CAPACITY},
-                           &options->trace_capacity, problem);
-    case KEY_SLICE:
-        return parse_real("--slice", value, (struct real_range){1e-6, 1e9}, &options->slice_seconds, problem);
-    case KEY_OUTPUT:
-        options->output = value;
-        return options_check_output_name("--output", value, problem);
-    case KEY_JSON:
-        return set_format(options, FORMAT_JSON, problem);
-    case KEY_CSV:
-        return set_format(options, FORMAT_CSV, problem);
-    case KEY_POLICY:
-        return set_list("--policy", &options->policies, value, problem);
-    case KEY_PLUGIN:
-        return add_plugin(options, value, problem);
-    case KEY_BACKEND:
-        return set_backend(options, value, problem);
-    case KEY_DEVICE:
-        options->device_given = true;
-        return parse_count("--device", value, (struct count_range){0, INT32_MAX}, &options->device, problem);
-    case KEY_REPEATS:
-        return parse_count("--repeats", value, (struct count_range){1, MAX_REPEATS}, &options->repeats, problem);
-    case KEY_TIMEOUT:
-        return parse_real("--timeout", value, (struct real_range){1e-6, 1e9}, &options->timeout_seconds, problem);
-    case KEY_SEED:
-        return parse_count("--seed", value, (struct count_range){0, COUNT_MAX}, &options->seed, problem);
-    case KEY_QUEUE_CAPACITY:
-        return parse_count("--queue-capacity", value, (struct count_range){1, COUNT_MAX}, &options->queue_capacity,
-                           problem);
-    case KEY_BLOCKS:
-        return set_blocks(options, value, problem);
-    case KEY_NO_VALUE:
-        return refuse(problem, "%s needs a value", word);
-    default:
-        return refuse_option(word, problem);
-    }
-}
-
-static bool suits_command(const struct options *options, struct problem *problem) {
-    const struct {
-        const char *name;
-        bool given;
-    } flags[] = {{"--output", options->output != NULL},   {"--shard", options->shard},
-                 {"--slice", options->slice_seconds > 0}, {"--counters", options->counters},
-                 {"--trace", options->trace != NULL},     {"--trace-capacity", options->trace_capacity > 0}};
-    if (options->help || (options->command != COMMAND_LIST && options->command != COMMAND_CHECK))
-        return true;
-    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
-        if (flags[i].given)
-            return refuse(problem, "%s goes with run or bench", flags[i].name);
+    for (size_t i = 0; i < ROWS; i++)
+        if (given[i] && !is_among(options->command, rows[i].commands)) /* of several, those on files are named first */
+            return refuse(problem, "%s goes with run or bench",
+                          options->output ? "--output" : (options->shard ? "--shard" : rows[i].name));
     return true;
 }
 
 bool options_parse(int argc, char *const *argv, struct options *options, struct problem *problem) {
-    *options = (struct options){.argv = argv, .command = COMMAND_NONE};
+    *options = (struct options){.argv = argv, .command = COMMAND_NONE, .threshold_percent = 5};
+    if (argc > 1 && is_results_command(argv[1])) {
+        argc--, argv++;
+        set_command(options, argv[0], problem);
+        options->files = calloc((size_t)argc, sizeof *options->files);
+        if (!options->files)
+            return out_of_memory(problem);
+    }
+    const struct getopt_tables tables = getopt_tables_for(options->command);
+    bool given[ROWS] = {0};
     optind = 0; /* starts getopt afresh */
     for (;;) {
         const char *word = argv[optind > 0 ? optind : 1];
-        /* "-" hands over the other words in their order, and ":" leaves the messages to us. */
-        int key = getopt_long(argc, argv, "-:ho:", long_options, NULL);
-        if (key == -1)
+        const int key = getopt_long(argc, argv, tables.letters, tables.names, NULL);
+        if (key == KEY_END)
             break;
-        if (!apply(options, key, word, optarg, problem))
+        const struct option_row *row = row_of(key, options->command);
+        if (!row && key != KEY_WORD)
+            return refuse_option(options->command, key, word, problem);
+        if (row)
+            given[row - rows] = true;
+        if (!(row ? apply(options, row, optarg, problem) : add_word(options, optarg, problem)))
             return false;
     }
     for (int after_dashes = optind; after_dashes < argc; after_dashes++)
         if (!add_word(options, argv[after_dashes], problem))
             return false;
-    return suits_command(options, problem) && overwrites_check(options, problem);
+    options->measure.is_benchmark = options->command == COMMAND_BENCH;
+    options->measure.names_contenders = options->policies != NULL;
+    return suits_command(options, given, problem);
 }

@@ -1,52 +1,57 @@
-/* The command line, read but not yet checked against any workload. */
+/* The command line, read but not yet checked against any workload or file. */
 #ifndef BENCH_CLI_OPTIONS_H
 #define BENCH_CLI_OPTIONS_H
 
-#include <stdint.h>
+#include <stdio.h>
 
+#include "bench/cli/measure_config.h"
 #include "common/problem.h"
 
 enum exit_status { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130, EXIT_TERMINATED = 143 };
 
-enum command { COMMAND_RUN, COMMAND_BENCH, COMMAND_LIST, COMMAND_CHECK, COMMAND_NONE };
+enum command { COMMAND_RUN, COMMAND_BENCH, COMMAND_LIST, COMMAND_CHECK, COMMAND_COMPARE, COMMAND_REPORT, COMMAND_NONE };
 enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 
-enum { MAX_WORDS = 64, MAX_PLUGINS = 16, MAX_BLOCK_COUNTS = 256, MAX_REPEATS = 10000 };
-enum { MAX_TRACE_CAPACITY = 1 << 30 }; /* the library's limit, so that it is met before anything runs */
-enum { DEFAULT_TIMEOUT_SECONDS = 60, DEFAULT_TRACE_CAPACITY = 1000000 };
+enum { MAX_WORDS = 64, MAX_PLUGINS = 16 };
 
-/* A number that is 0 asks for its default. */
 struct options {
     char *const *argv; /* ends with NULL */
     enum command command;
-    const char *words[MAX_WORDS + 1];     /* the workload, then its name=value words; ends with NULL */
-    const char *tunables[MAX_WORDS + 1];  /* the policy.name=value words; ends with NULL */
-    const char *plugins[MAX_PLUGINS + 1]; /* the files of --plugin and of check; ends with NULL */
-    bool metg;
     bool help;
     bool version;
     enum format format;
-    const char *policies; /* separated by commas, or NULL */
+    const char *output; /* the file of -o, or NULL */
+
+    /* For run, bench, list and check: */
+    const char *words[MAX_WORDS + 1];     /* the workload, then its name=value words; ends with NULL */
+    const char *tunables[MAX_WORDS + 1];  /* the policy.name=value words; ends with NULL */
+    const char *plugins[MAX_PLUGINS + 1]; /* the files of --plugin and of check; ends with NULL */
+    const char *policies;                 /* separated by commas, or NULL */
+    const char *blocks;                   /* likewise */
     swg_backend backend;
     uint64_t device;
-    uint64_t repeats;
-    double timeout_seconds;
-    uint64_t seed;
-    uint64_t queue_capacity;
-    const char *blocks; /* separated by commas, or NULL */
-    const char *output; /* the file of -o, or NULL */
-    const char *trace;  /* the file of --trace, or NULL */
-    uint64_t trace_capacity;
-    double slice_seconds;
-    bool counters;
-    bool shard;
     bool device_given;
+    bool shard;
+    struct measure_config measure;
+
+    /* For compare and report: */
+    const char **files; /* of results; the caller frees the array */
+    size_t file_count;
+    size_t vs_count;        /* how often --vs is given */
+    size_t files_before_vs; /* the old side */
+    double threshold_percent;
+    const char *svg_folder; /* or NULL */
 };
 
 /* Indexed by swg_backend. */
 extern const char *const backend_names[];
 
+/* Whether the word is compare or report. Those have options of their own, and so must be the first word. */
+bool is_results_command(const char *word);
+
 bool options_parse(int argc, char *const *argv, struct options *options, struct problem *problem);
+/* The "Options:" part of a command's help. */
+void options_print_help(FILE *stream, enum command command);
 
 /* Refuses "-", and an option that stands where the name was left out, as in `--trace --counters`. */
 bool options_check_output_name(const char *option, const char *path, struct problem *problem);

@@ -68,7 +68,7 @@ static bool is_update(const struct named_file *output, const struct named_file *
 
 bool overwrites_check(const struct options *options, struct problem *problem) {
     struct named_files files = {0};
-    add_file(&files, "--trace", options->trace, true);
+    add_file(&files, "--trace", options->measure.trace, true);
     add_file(&files, "--output", options->output, true);
     for (size_t i = 0; options->plugins[i]; i++)
         add_file(&files, "--plugin", options->plugins[i], false);

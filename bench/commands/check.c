@@ -1,11 +1,11 @@
-#include "bench/commands/check.h"
+/* `swingle check`: compiles a plug-in without running it, and shows what its kernel needs. */
+#include "bench/commands/commands.h"
 
 #include <inttypes.h>
 
-#include "bench/conformance/check_policy.h"
 #include "bench/output/json_values.h"
 #include "bench/output/output.h"
-#include "bench/plan/lineup.h"
+#include "bench/plan/plan.h"
 
 enum { USUAL_ARCHITECTURE = 90, USUAL_SHARED_BYTES = 227 << 10 };
 
@@ -24,11 +24,8 @@ static bool choose_target(struct checker *checker, struct problem *problem) {
         .size = sizeof checker->target, .backend = SWG_BACKEND_CUDA, .architecture = USUAL_ARCHITECTURE};
     if (options->backend != SWG_BACKEND_CPU && swg_device_count() == 0)
         return true;
-    const swg_runtime_config config = {
-        .size = sizeof config, .backend = options->backend, .device = (int)options->device};
     swg_runtime *runtime = NULL;
-    const bool known = succeeded(swg_runtime_create(&config, &runtime), problem) &&
-                       succeeded(swg_runtime_get_info(runtime, &checker->target), problem);
+    const bool known = device_open(options->backend, (int)options->device, &runtime, &checker->target, problem);
     swg_runtime_destroy(runtime);
     return known;
 }
@@ -133,7 +130,6 @@ static bool check_workload(const struct options *options, const struct policies 
     if (fine && checker.kernels) {
         json_print(json_pack("{si ss si sO}", "schema", JSON_SCHEMA, "backend", backend_names[checker.target.backend],
                              "architecture", checker.target.architecture, "kernels", checker.kernels));
-        putchar('\n');
     }
     json_decref(checker.kernels);
     sweep_free(&checker.sweep);

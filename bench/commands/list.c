@@ -1,21 +1,21 @@
-#include "bench/commands/list.h"
+/* `swingle list`: what there is to choose from. */
+#include "bench/commands/commands.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "bench/baselines/baseline.h"
 #include "bench/output/json_values.h"
-#include "bench/plan/lineup.h"
+#include "bench/plan/plan.h"
 
 /* Devices by index: the GPUs, then the CPU back end. Warns of one that cannot be opened. */
 static bool describe_device(int index, swg_runtime_info *info) {
-    bool is_gpu = index < swg_device_count();
-    swg_runtime_config config = {
-        .size = sizeof config, .backend = is_gpu ? SWG_BACKEND_CUDA : SWG_BACKEND_CPU, .device = is_gpu ? index : 0};
+    const swg_backend backend = index < swg_device_count() ? SWG_BACKEND_CUDA : SWG_BACKEND_CPU;
+    const int device = backend == SWG_BACKEND_CUDA ? index : 0;
     swg_runtime *runtime = NULL;
-    *info = (swg_runtime_info){.size = sizeof *info};
-    bool described = swg_runtime_create(&config, &runtime) == SWG_OK && swg_runtime_get_info(runtime, info) == SWG_OK;
+    struct problem problem;
+    const bool described = device_open(backend, device, &runtime, info, &problem);
     if (!described)
-        fprintf(stderr, "swingle: %s device %d: %s\n", backend_names[config.backend], config.device, swg_last_error());
+        fprintf(stderr, "swingle: %s device %d: %s\n", backend_names[backend], device, problem.text);
     swg_runtime_destroy(runtime);
     return described;
 }
@@ -95,10 +95,6 @@ static json_t *json_from_workload(const struct workload *workload) {
                      "default_policy", workload->default_policy, "rate_unit", workload->rate_unit, "params", params);
 }
 
-static void append_named(json_t *array, const char *name, const char *summary) {
-    json_array_append_new(array, json_pack("{ss ss}", "name", name, "summary", summary));
-}
-
 static json_t *json_from_policy(const struct policy *policy) {
     json_t *tunables = json_array();
     for (const struct tunable *tunable = policy->tunables; tunable < policy->tunables + policy->tunable_count;
@@ -120,7 +116,8 @@ static json_t *json_from_everything(const struct policies *known) {
         json_array_append_new(policies, json_from_policy(&known->all[i]));
     json_t *baselines = json_array();
     for (size_t i = 0; baseline_at(i); i++)
-        append_named(baselines, baseline_at(i)->name, baseline_at(i)->summary);
+        json_array_append_new(baselines,
+                              json_pack("{ss ss}", "name", baseline_at(i)->name, "summary", baseline_at(i)->summary));
     json_t *devices = json_array();
     swg_runtime_info device;
     for (int i = 0; i <= swg_device_count(); i++)
@@ -145,7 +142,6 @@ bool list_main(const struct options *options, const struct policies *policies, s
     if (options->format == FORMAT_JSON) {
         json_print(only ? json_pack("{si s[o]}", "schema", JSON_SCHEMA, "workloads", json_from_workload(only))
                         : json_from_everything(policies));
-        putchar('\n');
     } else if (only) {
         print_workload(only);
     } else {

@@ -1,33 +1,34 @@
-#include "bench/commands/runner.h"
+/* `swingle run` and `swingle bench`, which differ only in their defaults. */
+#include "bench/commands/commands.h"
 
 #include "bench/cli/interrupt.h"
 #include "bench/measure/contest.h"
+#include "bench/output/recorder.h"
 
 static void end_interrupted_output(void *context) {
-    const struct contest *contest = context;
-    contest_record_unfinished(contest);
-    recorder_end(contest->recorder);
+    struct contest *contest = context;
+    contest_report_unfinished(contest);
+    recorder_end(contest->context);
     fputs("swingle: interrupted\n", stderr);
 }
 
 /* One job serves all the values of --blocks, so that its reference is computed once. */
-static void run_case(struct contest *contest, size_t index) {
+static void run_case(struct contest *contest, struct progress *progress, size_t index) {
     const struct plan *plan = contest->plan;
-    struct recorder *recorder = contest->recorder;
     const size_t blocks_count = options_blocks_count(plan->options);
-    struct job *job = contest->job;
+    struct job *job = &contest->job;
     *job = (struct job){0};
-    contest->setback = (struct problem){0};
+    contest->open_error = (struct problem){0};
     contest->saved = false;
-    for (size_t i = 0; i < blocks_count && recorder_is_heard(recorder); i++) {
+    for (size_t i = 0; i < blocks_count && !contest->is_unwanted; i++) {
         contest->number = index * blocks_count + i + 1;
         contest->blocks = options_blocks_at(plan->options, i);
         if (!shard_has(&plan->shard, contest->number - 1))
             continue;
-        recorder->progress.case_number = contest->number;
+        progress->case_number = contest->number;
         if (!job->spec)
-            contest->is_open =
-                job_open(job, &plan->sweep.cases[index], plan->runtime, plan->options->seed, &contest->setback);
+            contest->is_open = job_open(job, &plan->sweep.cases[index], plan->runtime, plan->options->measure.seed,
+                                        &contest->open_error);
         contest_run(contest);
     }
     job_close(job);
@@ -48,11 +49,14 @@ static enum exit_status run_sweep(const struct plan *plan, struct recorder *reco
     if (plan->options->backend == SWG_BACKEND_AUTO && plan->device.backend == SWG_BACKEND_CPU)
         announce_cpu_fallback();
     recorder_begin(recorder);
-    struct job job;
-    struct contest contest = {.plan = plan, .recorder = recorder, .job = &job};
+    struct contest contest = {.plan = plan,
+                              .config = &plan->options->measure,
+                              .progress = &recorder->progress,
+                              .callback = recorder_take,
+                              .context = recorder};
     interrupt_catch(end_interrupted_output, &contest);
     for (size_t i = 0; i < plan->sweep.count; i++)
-        run_case(&contest, i);
+        run_case(&contest, &recorder->progress, i);
     interrupt_defer();
     recorder_end(recorder);
     interrupt_release();

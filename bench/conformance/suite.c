@@ -2,7 +2,7 @@
 
 enum {
     GPU_TASKS = 1 << 17,
-    GPU_QUEUE_CAPACITY = 16 * GPU_TASKS, /* a twentieth of it is for bursts */
+    GPU_QUEUE_CAPACITY = 16 * GPU_TASKS, /* the overflow pool, which takes the bursts, is a twentieth of this */
     CPU_QUEUE_CAPACITY = 1 << 12,
     MOST_KINDS = 6
 };
@@ -29,7 +29,7 @@ static const struct {
                       {64, 4, true, true},
                       {96, 255, false, false},
                       {224, 33, false, true}}},
-    /* With one queue, the worker loop folds much away. */
+    /* With one queue, the compiler drops much of the worker loop. */
     [SUITE_SINGLE] = {"width 1 alone", 400, {{1, 20, false, false}}},
     [SUITE_WHOLE_BLOCKS] = {"width 96 alone", 100, {{96, 256, true, true}, {96, 7, false, false}}},
     [SUITE_WIDEST] = {"widths 16 to 1024", 24, {{16, 9, false, true}, {64, 4, false, true}, {1024, 21, false, true}}},

@@ -12,33 +12,38 @@
 struct batch {
     struct trial trials[MAX_HEAT];
     struct result results[MAX_HEAT];
-    struct standing standings[MAX_HEAT];
+    struct pending_result pending[MAX_HEAT];
     size_t count;
-    /* Their instrumented twins, for --counters and --trace: */
-    struct trial twins[MAX_HEAT];
-    struct result twin_results[MAX_HEAT];
-    struct survey survey; /* with --metg; it goes on from batch to batch */
+    /* The same contenders once more, instrumented for --counters and --trace: */
+    struct trial extras[MAX_HEAT];
+    struct result extra_results[MAX_HEAT];
+    struct metg_results metg; /* with --metg; it goes on from batch to batch */
 };
 
-static struct measurement measurement_of(const struct contest *contest, struct batch *batch) {
-    const struct plan *plan = contest->plan;
-    return (struct measurement){.options = plan->options,
-                                .progress = &contest->recorder->progress,
-                                .emulated = plan->device.backend == SWG_BACKEND_CPU,
-                                .device = plan->device.device,
-                                .job = contest->job,
-                                .survey = plan->options->metg ? &batch->survey : NULL};
+static void tell(struct contest *contest, enum news news, struct result *results, size_t count) {
+    if (!contest->callback(contest->context, news, results, count))
+        contest->is_unwanted = true;
 }
 
-static void add_contender(const struct contest *contest, struct batch *batch, const struct contender *contender,
+static struct measurement measurement_of(struct contest *contest, struct batch *batch) {
+    const struct plan *plan = contest->plan;
+    return (struct measurement){.config = contest->config,
+                                .progress = contest->progress,
+                                .emulated = plan->device.backend == SWG_BACKEND_CPU,
+                                .device = plan->device.device,
+                                .job = &contest->job,
+                                .metg = contest->config->metg ? &batch->metg : NULL};
+}
+
+static void add_contender(struct contest *contest, struct batch *batch, const struct contender *contender,
                           size_t tuning) {
     const size_t index = batch->count++;
     struct result *result = &batch->results[index];
-    *result = (struct result){.spec = contest->job->spec,
+    *result = (struct result){.spec = contest->job.spec,
                               .policy = contender->name,
                               .blocks = contest->blocks,
                               .tuning = tunings_at(&contest->plan->tunings, contender->policy, tuning)};
-    batch->twin_results[index] = *result;
+    batch->extra_results[index] = *result;
     if (contender->obstacle) {
         result->outcome = OUTCOME_NOT_APPLICABLE;
         result->verdict = VERDICT_SKIPPED;
@@ -46,7 +51,7 @@ static void add_contender(const struct contest *contest, struct batch *batch, co
     } else if (!contest->is_open) {
         result->outcome = OUTCOME_ERROR;
         result->verdict = VERDICT_FAILED;
-        result->remark = contest->setback;
+        result->remark = contest->open_error;
     }
     struct trial *trial = &batch->trials[index];
     *trial = (struct trial){.setting = measurement_of(contest, batch),
@@ -54,14 +59,14 @@ static void add_contender(const struct contest *contest, struct batch *batch, co
                             .is_concluded = contender->obstacle || !contest->is_open};
     trial->setting.peer = contender->peer;
 
-    struct trial *twin = &batch->twins[index];
-    *twin = *trial;
-    twin->result = &batch->twin_results[index];
-    twin->setting.instrumented = true;
-    twin->is_concluded |= !contender->policy || !inspection_is_wanted(contest->plan->options);
+    struct trial *extra = &batch->extras[index];
+    *extra = *trial;
+    extra->result = &batch->extra_results[index];
+    extra->setting.instrumented = true;
+    extra->is_concluded |= !contender->policy || !inspection_is_wanted(contest->config);
 
-    if (!contest->plan->options->metg) /* a survey keeps its own results */
-        trial->standing = &batch->standings[index];
+    if (!contest->config->metg) /* metg_results keeps its own */
+        trial->pending = &batch->pending[index];
     if (trial->is_concluded)
         trial_publish(trial);
 }
@@ -86,7 +91,7 @@ static bool names_a_file(const struct params *params) {
 
 /* Saves the answer of the first contender that was timed. */
 static void save(struct contest *contest, const struct trial *trials, size_t count) {
-    const struct workload_case *spec = contest->job->spec;
+    const struct workload_case *spec = contest->job.spec;
     const struct trial *first = trials;
     while (first < trials + count && !is_timed(first))
         first++;
@@ -96,96 +101,99 @@ static void save(struct contest *contest, const struct trial *trials, size_t cou
     struct result again = {
         .spec = spec, .policy = first->result->policy, .blocks = contest->blocks, .tuning = first->result->tuning};
     struct trial trial = {.setting = first->setting, .result = &again};
-    if (count > 1 || inspection_is_wanted(first->setting.options)) /* others have run since */
+    if (count > 1 || inspection_is_wanted(first->setting.config)) /* others have run since */
         trial_conclude(&trial, trial_open(&trial) && trial_warm_up(&trial));
     if (interrupt_requested()) /* the job may hold half a run */
         return;
     interrupt_defer();
-    if (again.outcome != OUTCOME_TIMED || !spec->workload->save(contest->job, &again.remark))
-        recorder_fail(contest->recorder, &again.remark);
+    if (again.outcome != OUTCOME_TIMED || !spec->workload->save(&contest->job, &again.remark))
+        tell(contest, NEWS_FAILURE, &again, 1);
     interrupt_allow();
 }
 
-/* A fatal failure comes last, since recording it ends the process. */
-static void record_standings(struct recorder *recorder, struct standing *standings, size_t count) {
+/* A fatal failure comes last, since reporting it ends the process. */
+static void report_pending(struct contest *contest, struct pending_result *all, size_t count) {
     for (int fatal = 0; fatal < 2; fatal++) {
-        for (struct standing *standing = standings; standing < standings + count; standing++) {
-            if (standing->is_due && (standing->result.remark.status == SWG_ERROR_FATAL) == fatal) {
-                standing->is_due = false;
-                recorder_add(recorder, &standing->result);
+        for (struct pending_result *pending = all; pending < all + count; pending++) {
+            if (pending->is_due && (pending->result.remark.status == SWG_ERROR_FATAL) == fatal) {
+                pending->is_due = false;
+                tell(contest, NEWS_RESULT, &pending->result, 1);
             }
         }
     }
 }
 
-void contest_record_unfinished(const struct contest *contest) {
+void contest_report_unfinished(struct contest *contest) {
     if (contest->batch)
-        record_standings(contest->recorder, contest->batch->standings, MAX_HEAT);
+        report_pending(contest, contest->batch->pending, MAX_HEAT);
 }
 
-static void record(struct recorder *recorder, const struct trial *trials, const struct trial *twins, size_t count) {
+static void report_heat(struct contest *contest, const struct trial *trials, const struct trial *extras, size_t count) {
     interrupt_defer();
-    record_standings(recorder, trials->standing, count);
+    report_pending(contest, trials->pending, count);
     for (size_t i = 0; i < count; i++)
-        if (twins[i].is_concluded && twins[i].result->outcome != OUTCOME_TIMED)
-            recorder_fail_inspection(recorder, twins[i].result);
+        if (extras[i].is_concluded && extras[i].result->outcome != OUTCOME_TIMED)
+            tell(contest, NEWS_INSPECTION_FAILED, extras[i].result, 1);
     interrupt_allow();
 }
 
-static void inspect_timed(const struct contest *contest, struct trial *trials, struct trial *twins, size_t count) {
-    for (size_t i = 0; i < count && !any_ends_all(trials, count) && !any_ends_all(twins, i); i++) {
-        if (is_timed(&trials[i]) && !twins[i].is_concluded) {
-            inspect(contest->plan, contest->number, &twins[i], &trials[i].result->inspection);
+static void inspect_timed(struct contest *contest, struct trial *trials, struct trial *extras, size_t count) {
+    for (size_t i = 0; i < count && !any_ends_all(trials, count) && !any_ends_all(extras, i); i++) {
+        if (is_timed(&trials[i]) && !extras[i].is_concluded) {
+            inspect(contest->plan, contest->number, &extras[i], &trials[i].result->inspection);
             trial_publish(&trials[i]);
         }
     }
 }
 
 static void run_heats(struct contest *contest, struct batch *batch) {
-    for (size_t next = 0; next < batch->count && recorder_is_heard(contest->recorder);) {
+    for (size_t next = 0; next < batch->count && !contest->is_unwanted;) {
         struct trial *trials = &batch->trials[next];
-        struct trial *twins = &batch->twins[next];
+        struct trial *extras = &batch->extras[next];
         const size_t count = heat_run(trials, batch->count - next);
         next += count;
-        inspect_timed(contest, trials, twins, count);
-        record(contest->recorder, trials, twins, count);
+        inspect_timed(contest, trials, extras, count);
+        report_heat(contest, trials, extras, count);
         save(contest, trials, count);
         if (interrupt_requested())
             interrupt_exit();
     }
 }
 
-static void record_survey(struct recorder *recorder, struct survey *survey) {
-    while (survey->count > 0 && !survey->results[survey->count - 1].ends_curve)
-        survey->count--; /* part of a curve would give a wrong METG */
+static void report_metg(struct contest *contest, struct metg_results *metg) {
+    while (metg->count > 0 && !metg->results[metg->count - 1].ends_curve)
+        metg->count--; /* part of a curve would give a wrong METG */
+    metg_results_conclude(metg);
     interrupt_defer();
-    recorder_add_survey(recorder, survey);
+    tell(contest, NEWS_METG, metg->results, metg->count);
     interrupt_allow();
+    free(metg->results);
 }
 
-static void run_curves(const struct contest *contest, struct batch *batch) {
+static void run_curves(struct contest *contest, struct batch *batch) {
     for (struct trial *trial = batch->trials; trial < batch->trials + batch->count; trial++) {
         struct result *result = trial->result;
         if (!trial->is_concluded)
             measure_curve(trial);
         uint64_t no_more = 0;
         interrupt_defer();
-        /* The survey has the timed results already. */
-        if (trial->is_concluded && !is_timed(trial) && !survey_add(&batch->survey, result, &no_more, &result->remark))
-            recorder_add(contest->recorder, result);
+        /* The timed results have been added already. */
+        if (trial->is_concluded && !is_timed(trial) &&
+            !metg_results_add(&batch->metg, result, &no_more, &result->remark))
+            tell(contest, NEWS_RESULT, result, 1);
         interrupt_allow();
         if (trial_ends_all(trial)) {
-            record_survey(contest->recorder, &batch->survey);
+            report_metg(contest, &batch->metg);
             interrupt_exit();
         }
     }
 }
 
 static void run_batch(struct contest *contest, struct batch *batch) {
-    if (recorder_is_heard(contest->recorder)) {
+    if (!contest->is_unwanted) {
         precompile(batch->trials, batch->count, contest->plan->device.architecture);
-        precompile(batch->twins, batch->count, contest->plan->device.architecture);
-        if (contest->plan->options->metg)
+        precompile(batch->extras, batch->count, contest->plan->device.architecture);
+        if (contest->config->metg)
             run_curves(contest, batch);
         else
             run_heats(contest, batch);
@@ -193,16 +201,16 @@ static void run_batch(struct contest *contest, struct batch *batch) {
     batch->count = 0;
 }
 
-static bool open_survey(const struct contest *contest, struct batch *batch, struct problem *problem) {
+static bool count_workers(struct contest *contest, struct batch *batch, struct problem *problem) {
     const struct measurement measurement = measurement_of(contest, batch);
     uint64_t threads = 0;
     if (!measure_resident_threads(&measurement, contest->blocks, &threads, problem))
         return false;
-    batch->survey.workers = survey_workers(contest->job->spec, threads);
+    batch->metg.workers = metg_workers(contest->job.spec, threads);
     return true;
 }
 
-/* So that contest_record_unfinished finds it. */
+/* Lets contest_report_unfinished find the batch if Ctrl-C comes. */
 static void expose_to_interrupt(struct contest *contest, struct batch *batch) {
     interrupt_defer();
     contest->batch = batch;
@@ -212,20 +220,20 @@ static void expose_to_interrupt(struct contest *contest, struct batch *batch) {
 void contest_run(struct contest *contest) {
     const struct plan *plan = contest->plan;
     const bool is_open = contest->is_open;
-    struct problem problem = {0};
     struct batch *batch = calloc(1, sizeof *batch);
     if (!batch) {
-        out_of_memory(&problem);
-        recorder_fail(contest->recorder, &problem);
+        struct result failure = {0};
+        out_of_memory(&failure.remark);
+        tell(contest, NEWS_FAILURE, &failure, 1);
         return;
     }
-    if (is_open && plan->options->metg) /* if this fails, another value of --blocks may still do */
-        contest->is_open = open_survey(contest, batch, &contest->setback);
+    if (is_open && contest->config->metg) /* if this fails, another value of --blocks may still do */
+        contest->is_open = count_workers(contest, batch, &contest->open_error);
     if (interrupt_requested())
         interrupt_exit();
 
     expose_to_interrupt(contest, batch);
-    const struct lineup lineup = plan_lineup(plan, contest->job->spec);
+    const struct lineup lineup = plan_lineup(plan, contest->job.spec);
     for (const struct contender *each = lineup.contenders; each < lineup.contenders + lineup.count; each++) {
         for (size_t tuning = 0; tuning < tunings_count(&plan->tunings, each->policy); tuning++) {
             add_contender(contest, batch, each, tuning);
@@ -234,8 +242,8 @@ void contest_run(struct contest *contest) {
         }
     }
     run_batch(contest, batch);
-    if (plan->options->metg)
-        record_survey(contest->recorder, &batch->survey);
+    if (contest->config->metg)
+        report_metg(contest, &batch->metg);
     contest->is_open = is_open;
     expose_to_interrupt(contest, NULL);
     free(batch);

@@ -2,8 +2,8 @@
 
 /* A curve has a dozen points, and only the short runs among them are noisy. */
 static size_t repeats_of_a_point(const struct trial *trial) {
-    if (trial->setting.options->repeats > 0)
-        return trial->setting.options->repeats;
+    if (trial->setting.config->repeats > 0)
+        return trial->setting.config->repeats;
     return trial->setting.emulated || trial->result->program.seconds > 0.01 ? 1 : 3;
 }
 
@@ -19,7 +19,7 @@ static bool measure_point(struct trial *trial, uint64_t *its) {
         if (!trial_sample(trial))
             return false;
     result->outcome = OUTCOME_TIMED;
-    return survey_add(trial->setting.survey, result, its, &result->remark);
+    return metg_results_add(trial->setting.metg, result, its, &result->remark);
 }
 
 void measure_curve(struct trial *trial) {
@@ -27,7 +27,7 @@ void measure_curve(struct trial *trial) {
     for (uint64_t its = 1; went_well && its != 0;) {
         went_well = measure_point(trial, &its);
         if (trial->result->outcome == OUTCOME_TIMED)
-            trial->result->outcome = OUTCOME_ERROR; /* until the next point says otherwise */
+            trial->result->outcome = OUTCOME_ERROR; /* the outcome if the next point fails */
         trial->result->sample_count = 0;
     }
     trial_conclude(trial, went_well);

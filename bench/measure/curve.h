@@ -4,7 +4,7 @@
 
 #include "bench/measure/trial.h"
 
-/* Gives the survey a result for each length of task, and concludes the trial. */
+/* Adds a result for each length of task to the trial's metg_results, and concludes the trial. */
 void measure_curve(struct trial *trial);
 
 /* The threads that stay resident under the workload's default policy. */

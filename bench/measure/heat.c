@@ -14,8 +14,8 @@ struct heat {
     size_t count; /* of those that have entered */
     struct repeat_rule rule;
     double spent_seconds[MAX_HEAT];
-    bool entered_crowd[MAX_HEAT]; /* others were open, and held memory */
-    const struct trial *latest;   /* the one that used the job last */
+    bool had_company[MAX_HEAT]; /* others were open, and held memory */
+    const struct trial *latest; /* the one that used the job last */
     bool is_stopped;
 };
 
@@ -52,7 +52,7 @@ static bool take_sample(struct heat *heat, struct trial *trial) {
     return (!is_cold || trial_warm_up(trial)) && trial_sample(trial);
 }
 
-static void take_turn(struct heat *heat, size_t index) {
+static void run_round(struct heat *heat, size_t index) {
     struct trial *trial = &heat->trials[index];
     const double start = swg_clock_seconds();
     const bool went_well = take_sample(heat, trial);
@@ -67,11 +67,11 @@ static void enter(struct heat *heat, size_t index) {
     struct trial *trial = &heat->trials[index];
     if (trial->is_concluded)
         return;
-    heat->entered_crowd[index] = any_is_open(heat);
+    heat->had_company[index] = any_is_open(heat);
     heat->spent_seconds[index] = 0;
     heat->latest = trial;
-    if (trial_open(trial) && (trial->setting.options->command != COMMAND_BENCH || trial_warm_up(trial))) {
-        take_turn(heat, index);
+    if (trial_open(trial) && (!trial->setting.config->is_benchmark || trial_warm_up(trial))) {
+        run_round(heat, index);
     } else {
         trial_conclude(trial, false);
         heat->is_stopped = trial_ends_all(trial);
@@ -85,12 +85,13 @@ static bool all_have_settled(const struct heat *heat) {
     return true;
 }
 
-/* One that has settled goes on while another has not, so that their samples span the same time. */
+/* A contender whose spread is already small runs on while another's is not, so that all their samples span
+ * the same time. */
 static void finish(struct heat *heat) {
     while (!heat->is_stopped && !all_have_settled(heat))
         for (size_t i = 0; i < heat->count && !heat->is_stopped; i++)
             if (heat->trials[i].is_open)
-                take_turn(heat, i);
+                run_round(heat, i);
     for (size_t i = 0; i < heat->count && !heat->is_stopped; i++)
         if (heat->trials[i].is_open)
             trial_conclude(&heat->trials[i], true);
@@ -98,13 +99,12 @@ static void finish(struct heat *heat) {
 
 static bool lacked_memory(const struct trial *trial) {
     const swg_status status = trial->result->remark.status;
-    return status == SWG_ERROR_MEMORY ||
-           (status == SWG_ERROR_QUEUE_FULL && trial->setting.options->queue_capacity == 0);
+    return status == SWG_ERROR_MEMORY || (status == SWG_ERROR_QUEUE_FULL && trial->setting.config->queue_capacity == 0);
 }
 
 size_t heat_run(struct trial *trials, size_t count) {
     const struct measurement *setting = &trials->setting;
-    struct heat heat = {.trials = trials, .rule = repeats_rule(setting->options, setting->emulated)};
+    struct heat heat = {.trials = trials, .rule = repeats_rule(setting->config, setting->emulated)};
     const struct memory first = count > 1 ? memory_now(setting->job->runtime) : (struct memory){0};
     do
         enter(&heat, heat.count++);
@@ -112,9 +112,9 @@ size_t heat_run(struct trial *trials, size_t count) {
            has_room(first, memory_now(setting->job->runtime)));
     finish(&heat);
 
-    /* Nobody fails for the company that it had. */
+    /* One that ran out of memory while others held some gets another try, alone. */
     for (size_t i = 0; i < heat.count && !heat.is_stopped; i++) {
-        if (heat.entered_crowd[i] && lacked_memory(&trials[i])) {
+        if (heat.had_company[i] && lacked_memory(&trials[i])) {
             trials[i].is_concluded = false;
             enter(&heat, i);
             finish(&heat);

@@ -1,4 +1,5 @@
-/* Contenders that are open together and take turns, so that a device that warms up or slows down hits all alike. */
+/* A heat is the contenders that are open together. They alternate in rounds of one timed run each, so that a device
+ * that warms up or slows down hits all alike. */
 #ifndef BENCH_MEASURE_HEAT_H
 #define BENCH_MEASURE_HEAT_H
 

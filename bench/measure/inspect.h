@@ -5,7 +5,7 @@
 #include "bench/measure/trial.h"
 #include "bench/plan/plan.h"
 
-bool inspection_is_wanted(const struct options *options);
+bool inspection_is_wanted(const struct measure_config *config);
 
 /* Runs and concludes the instrumented trial, and writes its trace. If that fails, the trial's result says why. */
 void inspect(const struct plan *plan, size_t case_number, struct trial *trial, struct inspection *inspection);

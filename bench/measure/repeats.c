@@ -6,15 +6,15 @@ static struct repeat_rule repeats_exactly(size_t count) {
     return (struct repeat_rule){.least = count, .convincing = count, .most = count, .budget_seconds = INFINITY};
 }
 
-struct repeat_rule repeats_rule(const struct options *options, bool emulated) {
+struct repeat_rule repeats_rule(const struct measure_config *config, bool emulated) {
     static const struct repeat_rule on_gpu = {
         .least = 5, .convincing = 10, .most = 100, .small_spread = 0.02, .budget_seconds = 5, .patience_seconds = 0.25};
     /* An emulated time says little, so it gets less. */
     static const struct repeat_rule on_cpu = {
         .least = 3, .convincing = 3, .most = 10, .small_spread = 0.05, .budget_seconds = 1, .patience_seconds = 0.1};
-    if (options->repeats > 0)
-        return repeats_exactly(options->repeats);
-    if (options->command != COMMAND_BENCH)
+    if (config->repeats > 0)
+        return repeats_exactly(config->repeats);
+    if (!config->is_benchmark)
         return repeats_exactly(1);
     return emulated ? on_cpu : on_gpu;
 }

@@ -13,7 +13,7 @@ struct repeat_rule {
     double patience_seconds; /* on the host's clock, resets and checks included, for going beyond `least` */
 };
 
-struct repeat_rule repeats_rule(const struct options *options, bool emulated);
+struct repeat_rule repeats_rule(const struct measure_config *config, bool emulated);
 
 /* `spent_seconds` is the host time that the result's samples have taken. */
 bool repeats_allow_more(const struct repeat_rule *rule, const struct result *result, double spent_seconds);

@@ -18,18 +18,6 @@ const char *verdict_name(enum verdict verdict) {
     return names[verdict];
 }
 
-struct workload_case case_with_its(const struct workload_case *spec, const struct options *options, uint64_t its) {
-    struct workload_case copy = *spec;
-    for (size_t i = 0; options->metg && i < copy.params.count; i++) {
-        struct param_value *value = &copy.params.values[i];
-        if (strcmp(value->param->name, "its") == 0) {
-            value->set = its != 0;
-            value->count = its;
-        }
-    }
-    return copy;
-}
-
 void result_summarise(struct result *result) {
     size_t count = result->sample_count;
     double sorted[MAX_REPEATS];

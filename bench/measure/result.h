@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "bench/cli/measure_config.h"
 #include "bench/measure/metg.h"
 #include "bench/plan/tuning.h"
 #include "procedures/workload.h"
@@ -29,7 +30,7 @@ struct slices {
 
 /* What the extra run for --counters or --trace found. */
 struct inspection {
-    bool has_counters;
+    bool has_activity;
     bool has_trace;
     double seconds;
     swg_program_info program;
@@ -56,7 +57,7 @@ struct result {
     double create_seconds; /* host time to compile, or find in the cache, and load */
     swg_program_info program;
     struct procedure_result procedures[MAX_PROCEDURES];
-    size_t procedure_count; /* 0 if there are no counters */
+    size_t procedure_count; /* 0 if the library did not run it */
     struct slices slices;
     struct inspection inspection;
 
@@ -70,9 +71,6 @@ struct result {
 
 const char *outcome_name(enum outcome outcome);
 const char *verdict_name(enum verdict verdict);
-
-/* The case as it ran. With --metg that has this `its`, or none if it is 0. */
-struct workload_case case_with_its(const struct workload_case *spec, const struct options *options, uint64_t its);
 
 /* Sets the median, spread and rate from one sample or more. */
 void result_summarise(struct result *result);

@@ -2,47 +2,48 @@
 
 #include <stdlib.h>
 
+#include "bench/baselines/baseline.h"
 #include "bench/cli/interrupt.h"
 #include "bench/measure/execute.h"
-#include "bench/plan/lineup.h"
 #include "common/os/clock.h"
 
-enum { HURRIED_SECONDS = 3 };
+enum { DEFAULT_TIMEOUT_SECONDS = 60, HURRIED_SECONDS = 3, DEFAULT_TRACE_CAPACITY = 1000000 };
 
 static bool runs_in_waves(const struct result *result) {
-    return !result->tuning.policy && baseline_runs_in_waves(result->policy);
+    const struct baseline *baseline = result->tuning.policy ? NULL : baseline_find(result->policy);
+    return baseline && baseline->kind == BASELINE_WAVES;
 }
 
 /* A wave baseline that nobody asked for must not hold up a sweep: a long chain takes it microseconds a task. */
-static bool is_hurried(const struct options *options, const struct result *result) {
-    return runs_in_waves(result) && !options->policies && options->timeout_seconds == 0;
+static bool is_hurried(const struct measure_config *config, const struct result *result) {
+    return runs_in_waves(result) && !config->names_contenders && config->timeout_seconds == 0;
 }
 
 static double timeout_of(const struct trial *trial) {
-    const struct options *options = trial->setting.options;
-    if (is_hurried(options, trial->result))
+    const struct measure_config *config = trial->setting.config;
+    if (is_hurried(config, trial->result))
         return HURRIED_SECONDS;
-    return options->timeout_seconds > 0 ? options->timeout_seconds : DEFAULT_TIMEOUT_SECONDS;
+    return config->timeout_seconds > 0 ? config->timeout_seconds : DEFAULT_TIMEOUT_SECONDS;
 }
 
 swg_program_config trial_config(struct trial *trial) {
-    const struct options *options = trial->setting.options;
+    const struct measure_config *config = trial->setting.config;
     const struct result *result = trial->result;
     trial->recipe = (struct recipe){0};
     result->spec->workload->compose(result->spec, &trial->recipe);
     tuning_define(&result->tuning, &trial->recipe);
 
-    swg_program_config config = recipe_config(&trial->recipe);
-    config.policy = result->tuning.policy ? policy_source(result->tuning.policy) : result->policy;
-    config.queue_capacity = options->queue_capacity;
+    swg_program_config program = recipe_config(&trial->recipe);
+    program.policy = result->tuning.policy ? policy_source(result->tuning.policy) : result->policy;
+    program.queue_capacity = config->queue_capacity;
     if (result->blocks > 0 || !result->tuning.policy) /* a recipe's blocks are for a resident kernel */
-        config.blocks = result->blocks;
+        program.blocks = result->blocks;
     if (trial->setting.instrumented) {
-        config.profile = SWG_PROFILE_WORKERS;
-        if (options->trace)
-            config.trace_capacity = options->trace_capacity > 0 ? options->trace_capacity : DEFAULT_TRACE_CAPACITY;
+        program.profile = SWG_PROFILE_WORKERS;
+        if (config->trace)
+            program.trace_capacity = config->trace_capacity > 0 ? config->trace_capacity : DEFAULT_TRACE_CAPACITY;
     }
-    return config;
+    return program;
 }
 
 static bool load(struct trial *trial) {
@@ -79,7 +80,7 @@ bool trial_open(struct trial *trial) {
     return trial->setting.peer ? open_peer(trial) : open_program(trial);
 }
 
-static bool read_counters(const struct trial *trial) {
+static bool read_program_info(const struct trial *trial) {
     struct result *result = trial->result;
     result->program.size = sizeof result->program;
     if (!succeeded(swg_program_get_info(trial->program, &result->program), &result->remark))
@@ -103,9 +104,9 @@ static bool run_contender(struct trial *trial, struct timing *timing) {
         return peer_time(setting->peer, &trial->peer_run, timeout_of(trial), &timing->seconds, problem);
     const swg_run_config config = {.size = sizeof config,
                                    .timeout_seconds = timeout_of(trial),
-                                   .seed = setting->options->seed,
-                                   .slice_seconds = setting->options->slice_seconds};
-    return execute(setting->job, trial->program, &config, timing, problem) && read_counters(trial);
+                                   .seed = setting->config->seed,
+                                   .slice_seconds = setting->config->slice_seconds};
+    return execute(setting->job, trial->program, &config, timing, problem) && read_program_info(trial);
 }
 
 static bool run_and_verify(struct trial *trial, struct timing *timing) {
@@ -132,9 +133,9 @@ bool trial_warm_up(struct trial *trial) {
 }
 
 void trial_publish(const struct trial *trial) {
-    if (!trial->standing)
+    if (!trial->pending)
         return;
-    struct result *copy = &trial->standing->result;
+    struct result *copy = &trial->pending->result;
     interrupt_defer();
     *copy = *trial->result;
     if (!trial->is_concluded) {
@@ -142,7 +143,7 @@ void trial_publish(const struct trial *trial) {
         problem_append(&copy->remark, "%sstopped after %zu run(s)", copy->remark.text[0] ? "; " : "",
                        copy->sample_count);
     }
-    trial->standing->is_due = true;
+    trial->pending->is_due = true;
     interrupt_allow();
 }
 
@@ -163,18 +164,18 @@ bool trial_sample(struct trial *trial) {
 }
 
 /* Whether the error says only that this baseline does not suit the device or the case. If so, the remark explains. */
-static bool excuse(const struct options *options, struct result *result) {
+static bool excuse(const struct measure_config *config, struct result *result) {
     struct problem *remark = &result->remark;
     if (!runs_in_waves(result) || result->outcome != OUTCOME_ERROR)
         return false;
-    if (remark->status == SWG_ERROR_TIMEOUT && is_hurried(options, result)) {
+    if (remark->status == SWG_ERROR_TIMEOUT && is_hurried(config, result)) {
         *remark = (struct problem){0};
         problem_append(remark, "it takes over %d s; name it with --policy to wait for it", HURRIED_SECONDS);
         return true;
     }
     /* A wave holds a whole level of a tree, where a policy would go depth first. */
     return remark->status == SWG_ERROR_UNAVAILABLE ||
-           (remark->status == SWG_ERROR_QUEUE_FULL && options->queue_capacity == 0);
+           (remark->status == SWG_ERROR_QUEUE_FULL && config->queue_capacity == 0);
 }
 
 static void close_trial(struct trial *trial) {
@@ -202,7 +203,7 @@ void trial_conclude(struct trial *trial, bool went_well) {
     } else {
         result->sample_count = 0; /* a policy that went wrong even once has no time */
         result->verdict = VERDICT_FAILED;
-        if (excuse(trial->setting.options, result)) {
+        if (excuse(trial->setting.config, result)) {
             result->outcome = OUTCOME_NOT_APPLICABLE;
             result->verdict = VERDICT_SKIPPED;
         }

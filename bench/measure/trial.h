@@ -4,32 +4,32 @@
 
 #include "bench/baselines/peer.h"
 #include "bench/cli/progress.h"
-#include "bench/measure/survey.h"
+#include "bench/measure/metg_results.h"
 
 /* What a contender is measured with. */
 struct measurement {
-    const struct options *options;
+    const struct measure_config *config;
     const struct progress *progress;
     bool emulated;
     int device;
     struct job *job;
-    const struct peer *peer; /* NULL if the library runs the job */
-    struct survey *survey;   /* with --metg, gets each result that is timed */
-    bool instrumented;       /* the program keeps what --counters and --trace ask for */
+    const struct peer *peer;   /* NULL if the library runs the job */
+    struct metg_results *metg; /* with --metg, gets each result that is timed */
+    bool instrumented;         /* the program keeps what --counters and --trace ask for */
 };
 
-/* What to record for a trial if the command ends now. Guarded by interrupt_defer, since Ctrl-C may end it from another
+/* What to report for a trial if the command ends now. Guarded by interrupt_defer, since Ctrl-C may end it from another
  * thread. */
-struct standing {
+struct pending_result {
     struct result result;
-    bool is_due; /* there is a result, and it has not been recorded */
+    bool is_due; /* there is a result, and it has not been reported */
 };
 
 /* Set the first three fields, and zero the rest. The result starts with only its case, blocks, policy and tuning. */
 struct trial {
     struct measurement setting;
     struct result *result;
-    struct standing *standing; /* optional */
+    struct pending_result *pending; /* optional */
     struct recipe recipe;
     swg_program *program;
     struct peer_run peer_run;
@@ -52,7 +52,7 @@ bool trial_sample(struct trial *trial);
 
 /* Settles the outcome, and closes the trial unless the command is ending. An error after Ctrl-C settles nothing. */
 void trial_conclude(struct trial *trial, bool went_well);
-/* Brings the standing up to date, as each sample and the conclusion do. */
+/* Brings the pending result up to date, as each sample and the conclusion do. */
 void trial_publish(const struct trial *trial);
 /* Whether this trial, or Ctrl-C, ends the command. */
 bool trial_ends_all(const struct trial *trial);

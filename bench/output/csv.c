@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/output/figures.h"
+#include "bench/output/fields.h"
 #include "bench/output/json_values.h"
 
 enum { MAX_PARAM_COLUMNS = MAX_ADDED_WORKLOADS * MAX_PARAMS };
@@ -51,158 +51,122 @@ static void print_text(FILE *stream, const char *bytes) {
     json_decref(utf8);
 }
 
+/* Every cell but the first, which is the workload's, comes after a comma. */
 static void print_cell(FILE *stream, const char *text) {
-    print_text(stream, text);
     fputc(',', stream);
+    print_text(stream, text);
 }
 
-static void print_figure_headings(FILE *stream, const char *group, struct figures figures) {
-    for (const struct figure *figure = figures.all; figure->name; figure++)
-        fprintf(stream, "%s_%s,", group, figure->name);
+static bool has_column(const struct field *field) { return (field->shown & (IN_CSV | EMPTY_CELL)) != 0; }
+
+struct heading {
+    char text[256];
+};
+
+/* Empty if the field has no column, or has several. */
+static struct heading heading_of(const struct field *field) {
+    struct heading heading = {""};
+    if (has_column(field) && field->value.type != VALUE_PARAMS && field->value.type != VALUE_TUNABLES)
+        for (size_t i = 0; field->name[i]; i++)
+            heading.text[i] = (char)(field->name[i] == '.' ? '_' : field->name[i]);
+    return heading;
 }
 
-static void print_figures(FILE *stream, bool known, struct figures figures) {
-    for (const struct figure *figure = figures.all; figure->name; figure++) {
-        if (known)
-            fprintf(stream, figure->is_count ? "%.0f" : "%.9g", figure->value);
-        fputc(',', stream);
+/* A parameter that is named like a field gets "params." before its name. */
+static void print_param_headings(const struct output *output, const struct fields *fields) {
+    const struct columns columns = param_columns(output->sweep);
+    for (size_t i = 0; i < columns.count; i++) {
+        bool is_taken = false;
+        for (const struct field *field = fields->all; field->name; field++)
+            is_taken |= strcmp(heading_of(field).text, columns.names[i]) == 0;
+        struct heading heading;
+        snprintf(heading.text, sizeof heading.text, "%s%s", is_taken ? "params." : "", columns.names[i]);
+        print_cell(output->stream, heading.text);
     }
 }
 
-static void print_own_headings(FILE *stream, const struct output *output) {
-    fputs("policy,", stream);
-    for (size_t i = 0; i < output->tunings->count; i++) {
-        const struct tuning_axis *axis = &output->tunings->axes[i];
-        char name[256];
-        snprintf(name, sizeof name, "%s.%s", axis->policy->name, axis->policy->tunables[axis->tunable].name);
-        print_cell(stream, name);
+static void print_tunable_headings(FILE *stream, const struct tunings *tunings) {
+    for (const struct tuning_axis *axis = tunings->axes; axis < tunings->axes + tunings->count; axis++) {
+        struct heading heading;
+        snprintf(heading.text, sizeof heading.text, "%s.%s", axis->policy->name,
+                 axis->policy->tunables[axis->tunable].name);
+        print_cell(stream, heading.text);
     }
-    if (output->options->blocks)
-        fputs("blocks,", stream);
-    fputs("backend,emulated,status,verified,repeats,seconds,spread,rate,rate_unit,", stream);
-    if (output->options->metg)
-        fputs("workers,granularity,efficiency,peak_rate,metg_status,metg_seconds,", stream);
-    if (output->options->slice_seconds > 0)
-        print_figure_headings(stream, "slices", figures_of_slices(&(struct slices){0}, 0));
-    if (output->options->counters)
-        print_figure_headings(stream, "profile", figures_of_inspection(&(struct inspection){0}));
-    if (output->options->trace)
-        fputs("trace_file,", stream);
-    fputs("answer,remark", stream);
-}
-
-static bool is_own_heading(const struct output *output, const char *name) {
-    char *headings = NULL;
-    size_t bytes = 0;
-    FILE *stream = open_memstream(&headings, &bytes);
-    if (!stream)
-        return false;
-    fputs("workload,", stream);
-    print_own_headings(stream, output);
-    bool found = false;
-    if (fclose(stream) == 0)
-        for (char *rest = headings; rest && !found;)
-            found = strcmp(strsep(&rest, ","), name) == 0;
-    free(headings);
-    return found;
 }
 
 static void begin(const struct output *output) {
-    const struct columns columns = param_columns(output->sweep);
-    fputs("workload,", output->stream);
-    for (size_t i = 0; i < columns.count; i++) {
-        char name[256];
-        snprintf(name, sizeof name, "%s%s", is_own_heading(output, columns.names[i]) ? "params." : "",
-                 columns.names[i]);
-        print_cell(output->stream, name);
+    const struct fields fields = fields_of(output, &(struct result){.spec = output->sweep->cases});
+    fputs(fields.all->name, output->stream);
+    for (const struct field *field = fields.all + 1; field->name; field++) {
+        if (field->value.type == VALUE_PARAMS)
+            print_param_headings(output, &fields);
+        else if (field->value.type == VALUE_TUNABLES)
+            print_tunable_headings(output->stream, output->tunings);
+        else if (has_column(field))
+            print_cell(output->stream, heading_of(field).text);
     }
-    print_own_headings(output->stream, output);
     fputc('\n', output->stream);
 }
 
-static void print_answer_cell(FILE *stream, const struct answer *answer) {
+static void print_answer_text(FILE *stream, const struct answer *answer) {
     char *text = NULL;
     size_t bytes = 0;
     FILE *cell = open_memstream(&text, &bytes);
     if (cell)
         print_answer(cell, answer);
-    print_cell(stream, cell && fclose(cell) == 0 ? text : "");
+    print_text(stream, cell && fclose(cell) == 0 ? text : "");
     free(text);
 }
 
-static void print_params(const struct output *output, const struct params *params) {
-    FILE *stream = output->stream;
-    struct columns columns = param_columns(output->sweep);
+static void print_params(const struct output *output, const struct result *result) {
+    const struct workload_case spec = case_with_its(result->spec, output->options, result->its);
+    const struct columns columns = param_columns(output->sweep);
     for (size_t i = 0; i < columns.count; i++) {
-        const struct param_value *value = params_get(params, columns.names[i]);
+        const struct param_value *value = params_get(&spec.params, columns.names[i]);
+        fputc(',', output->stream);
         if (value && value->text)
-            print_text(stream, value->text);
+            print_text(output->stream, value->text);
         else if (value)
-            print_value(stream, value);
-        fputc(',', stream);
+            print_value(output->stream, value);
     }
 }
 
 static void print_tuning(FILE *stream, const struct tunings *tunings, const struct tuning *tuning) {
     for (const struct tuning_axis *axis = tunings->axes; axis < tunings->axes + tunings->count; axis++) {
+        fputc(',', stream);
         if (axis->policy == tuning->policy)
             fprintf(stream, "%" PRIu64, tuning->values[axis->tunable]);
-        fputc(',', stream);
     }
 }
 
-static void print_positive(FILE *stream, double value) {
-    if (value > 0)
-        fprintf(stream, "%.9g", value);
+static void print_field(FILE *stream, const struct result *result, const struct field *field) {
+    const struct value *value = &field->value;
+    const enum value_type type = field->shown & IN_CSV ? value->type : VALUE_NONE;
     fputc(',', stream);
-}
-
-static void print_metg(FILE *stream, const struct result *result) {
-    const struct metg *metg = &result->metg;
-    print_positive(stream, (double)result->workers);
-    print_positive(stream, result->granularity);
-    print_positive(stream, result->granularity > 0 && metg->peak_rate > 0 ? result->rate / metg->peak_rate : 0);
-    print_positive(stream, metg->peak_rate);
-    fprintf(stream, "%s,", metg_kind_name(metg->kind));
-    print_positive(stream, metg->seconds);
-}
-
-static void print_extras(FILE *stream, const struct options *options, const struct result *result) {
-    const struct inspection *inspection = &result->inspection;
-    if (options->metg)
-        print_metg(stream, result);
-    if (options->slice_seconds > 0)
-        print_figures(stream, result->outcome == OUTCOME_TIMED,
-                      figures_of_slices(&result->slices, options->slice_seconds));
-    if (options->counters)
-        print_figures(stream, inspection->has_counters, figures_of_inspection(inspection));
-    if (options->trace)
-        print_cell(stream, inspection->has_trace ? inspection->trace_file : "");
+    if (type == VALUE_TEXT)
+        print_text(stream, value->text);
+    else if (type == VALUE_COUNT)
+        fprintf(stream, "%" PRIu64, value->count);
+    else if (type == VALUE_FLAG)
+        fputs(value->count ? "true" : "false", stream);
+    else if (type == VALUE_REAL || type == VALUE_ROUGH)
+        fprintf(stream, "%.*g", type == VALUE_ROUGH ? 4 : 9, value->real);
+    else if (type == VALUE_ANSWER)
+        print_answer_text(stream, &result->answer);
 }
 
 static void print(const struct output *output, const struct result *result) {
-    FILE *stream = output->stream;
-    swg_backend backend = output->device->backend;
-    print_cell(stream, result->spec->workload->name);
-    const struct workload_case spec = case_with_its(result->spec, output->options, result->its);
-    print_params(output, &spec.params);
-    print_cell(stream, result->policy);
-    print_tuning(stream, output->tunings, &result->tuning);
-    if (output->options->blocks)
-        print_positive(stream, result->blocks);
-    fprintf(stream, "%s,%s,%s,%s,%zu,", backend_names[backend], backend == SWG_BACKEND_CPU ? "true" : "false",
-            outcome_name(result->outcome), verdict_name(result->verdict), result->sample_count);
-    if (result->sample_count == 1)
-        fprintf(stream, "%.9g,,%.9g,", result->median, result->rate);
-    else if (result->sample_count > 1)
-        fprintf(stream, "%.9g,%.4g,%.9g,", result->median, result->spread, result->rate);
-    else
-        fprintf(stream, ",,,");
-    print_cell(stream, result->spec->workload->rate_unit);
-    print_extras(stream, output->options, result);
-    print_answer_cell(stream, &result->answer);
-    print_text(stream, result->remark.text);
-    fputc('\n', stream);
+    const struct fields fields = fields_of(output, result);
+    print_text(output->stream, fields.all->value.text);
+    for (const struct field *field = fields.all + 1; field->name; field++) {
+        if (field->value.type == VALUE_PARAMS)
+            print_params(output, result);
+        else if (field->value.type == VALUE_TUNABLES)
+            print_tuning(output->stream, output->tunings, &result->tuning);
+        else if (has_column(field))
+            print_field(output->stream, result, field);
+    }
+    fputc('\n', output->stream);
 }
 
 const struct printer csv_printer = {.begin = begin, .print = print};

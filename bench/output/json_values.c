@@ -26,9 +26,13 @@ void json_put_text(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, json_from_text(text));
 }
 
-void json_put_real(json_t *object, const char *key, double real) {
+json_t *json_from_real(double real) {
     json_t *value = json_real(real);
-    json_object_set_new(object, key, value ? value : json_null());
+    return value ? value : json_null();
+}
+
+void json_put_real(json_t *object, const char *key, double real) {
+    json_object_set_new(object, key, json_from_real(real));
 }
 
 json_t *json_from_params(const struct params *params) {
@@ -67,4 +71,7 @@ void json_write(FILE *stream, json_t *value) {
     json_decref(value);
 }
 
-void json_print(json_t *value) { json_write(stdout, value); }
+void json_print(json_t *value) {
+    json_write(stdout, value);
+    putchar('\n');
+}

@@ -6,6 +6,18 @@
 
 #include "bench/cli/shell_word.h"
 
+struct workload_case case_with_its(const struct workload_case *spec, const struct options *options, uint64_t its) {
+    struct workload_case copy = *spec;
+    for (size_t i = 0; options->measure.metg && i < copy.params.count; i++) {
+        struct param_value *value = &copy.params.values[i];
+        if (strcmp(value->param->name, "its") == 0) {
+            value->set = its != 0;
+            value->count = its;
+        }
+    }
+    return copy;
+}
+
 void print_value(FILE *stream, const struct param_value *value) {
     if (value->param->type == PARAM_COUNT)
         fprintf(stream, "%" PRIu64, value->count);

@@ -31,7 +31,10 @@ struct printer {
 
 extern const struct printer table_printer, json_printer, csv_printer;
 
-/* Text that the formats share. */
+/* What the formats share. */
+
+/* The case as it ran. With --metg that has this `its`, or none if it is 0. */
+struct workload_case case_with_its(const struct workload_case *spec, const struct options *options, uint64_t its);
 
 /* As it is typed in a shell. */
 void print_value(FILE *stream, const struct param_value *value);

@@ -57,28 +57,11 @@ static void report(struct recorder *recorder, const struct problem *problem) {
     worsen(recorder, EXIT_FAILED);
 }
 
-/* A kernel may still be running, and any clean-up, even exit's, would wait for it. */
-static void leave_if_fatal(struct recorder *recorder, const struct problem *problem) {
-    if (problem->status == SWG_ERROR_FATAL) {
-        recorder_end(recorder);
-        _exit(EXIT_FAILED);
-    }
-}
-
-void recorder_fail(struct recorder *recorder, const struct problem *problem) {
-    report(recorder, problem);
-    leave_if_fatal(recorder, problem);
-}
-
 static void flush(struct recorder *recorder) {
     if (!output_flush()) {
         recorder->sinks[TO_STDOUT].printer = NULL;
         worsen(recorder, EXIT_FAILED);
     }
-}
-
-bool recorder_is_heard(const struct recorder *recorder) {
-    return recorder->sinks[TO_STDOUT].printer || recorder->sinks[TO_FILE].printer;
 }
 
 void recorder_begin(struct recorder *recorder) {
@@ -131,7 +114,7 @@ static void complain(const struct options *options, const struct result *result,
     fprintf(stderr, "%s: %s\n", when, result->remark.text);
 }
 
-void recorder_add(struct recorder *recorder, struct result *result) {
+static void add_result(struct recorder *recorder, struct result *result) {
     add_hint(&result->remark);
     progress_clear(&recorder->progress);
     for (size_t sink = 0; sink < SINKS; sink++) {
@@ -147,26 +130,36 @@ void recorder_add(struct recorder *recorder, struct result *result) {
     if (status != EXIT_OK)
         complain(recorder->output.options, result, "");
     worsen(recorder, status);
-    leave_if_fatal(recorder, &result->remark);
 }
 
-void recorder_fail_inspection(struct recorder *recorder, struct result *extra) {
+static void add_failed_inspection(struct recorder *recorder, struct result *extra) {
     add_hint(&extra->remark);
     progress_clear(&recorder->progress);
     complain(recorder->output.options, extra, ", in the run for --counters or --trace");
     worsen(recorder, EXIT_FAILED);
-    leave_if_fatal(recorder, &extra->remark);
 }
 
-void recorder_add_survey(struct recorder *recorder, struct survey *survey) {
-    survey_conclude(survey);
-    for (size_t i = 0; i < survey->count; i++)
-        recorder_add(recorder, &survey->results[i]);
+bool recorder_take(void *context, enum news news, struct result *results, size_t count) {
+    struct recorder *recorder = context;
+    for (size_t i = 0; i < count; i++) {
+        if (news == NEWS_FAILURE)
+            report(recorder, &results[i].remark);
+        else if (news == NEWS_INSPECTION_FAILED)
+            add_failed_inspection(recorder, &results[i]);
+        else
+            add_result(recorder, &results[i]);
+        if (results[i].remark.status == SWG_ERROR_FATAL) {
+            /* A kernel may still be running, and any clean-up, even exit's, would wait for it. */
+            recorder_end(recorder);
+            _exit(EXIT_FAILED);
+        }
+    }
     const struct printer *printer = select_sink(recorder, TO_STDOUT);
-    if (printer && printer->print_metg)
-        printer->print_metg(&recorder->output, survey->results, survey->count);
-    flush(recorder);
-    survey_free(survey);
+    if (news == NEWS_METG && printer && printer->print_metg) {
+        printer->print_metg(&recorder->output, results, count);
+        flush(recorder);
+    }
+    return recorder->sinks[TO_STDOUT].printer || recorder->sinks[TO_FILE].printer;
 }
 
 static bool write_file(struct recorder *recorder, struct problem *problem) {

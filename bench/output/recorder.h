@@ -4,10 +4,8 @@
 
 #include <limits.h>
 
-#include "bench/cli/progress.h"
-#include "bench/measure/survey.h"
+#include "bench/measure/contest.h"
 #include "bench/output/output.h"
-#include "bench/plan/plan.h"
 
 struct sink {
     const struct printer *printer; /* NULL if the sink is not in use, or has failed */
@@ -32,16 +30,7 @@ bool recorder_open(struct recorder *recorder, const struct plan *plan, struct pr
 void recorder_begin(struct recorder *recorder);
 void recorder_end(struct recorder *recorder);
 
-/* If a failure has left the device unusable, these four end the output and the process. */
-void recorder_add(struct recorder *recorder, struct result *result);
-/* Concludes the survey, adds its results and frees it. */
-void recorder_add_survey(struct recorder *recorder, struct survey *survey);
-/* Reports a failure that belongs to no result. */
-void recorder_fail(struct recorder *recorder, const struct problem *problem);
-/* Reports that the extra run for --counters or --trace failed. */
-void recorder_fail_inspection(struct recorder *recorder, struct result *extra);
-
-/* False once further results would go nowhere. */
-bool recorder_is_heard(const struct recorder *recorder);
+/* For a contest. `context` is the recorder. */
+news_callback recorder_take;
 
 #endif

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "bench/results/text.h"
+#include "common/number.h"
 
 #define TIMES_FORMAT " %10s %7s %17s"
 #define POINT_FORMAT " %12s %11s"
@@ -64,7 +64,7 @@ static void begin(const struct output *output) {
         printf("%s (sm_%d, %d multiprocessors)\n\n", output->device->name, output->device->architecture,
                output->device->multiprocessors);
     printf("  %-*s", label_width(output), "policy");
-    if (output->options->metg)
+    if (output->options->measure.metg)
         printf(" %8s" POINT_FORMAT, "its", "granularity", "efficiency");
     printf(TIMES_FORMAT "  verified\n", "median", "spread", "rate");
 }
@@ -87,7 +87,7 @@ static void print_slices(const struct slices *slices, double budget_seconds) {
     putchar('\n');
 }
 
-static void print_counters(const struct inspection *inspection) {
+static void print_activity(const struct inspection *inspection) {
     const swg_program_info *info = &inspection->program;
     const double total = info->busy_seconds + info->scheduling_seconds + info->idle_seconds;
     const double percent = total > 0 ? 100 / total : 0;
@@ -113,9 +113,9 @@ static void print_timed(const struct output *output, const struct result *result
 
     const struct inspection *inspection = &result->inspection;
     if (result->slices.count > 0)
-        print_slices(&result->slices, output->options->slice_seconds);
-    if (inspection->has_counters)
-        print_counters(inspection);
+        print_slices(&result->slices, output->options->measure.slice_seconds);
+    if (inspection->has_activity)
+        print_activity(inspection);
     if (inspection->has_trace)
         printf("    trace: %s, %" PRIu64 " events\n", inspection->trace_file, inspection->program.trace_events);
 }
@@ -128,7 +128,7 @@ static void print(const struct output *output, const struct result *result) {
         putchar('\n');
     }
     print_label(output, result);
-    if (output->options->metg && result->outcome != OUTCOME_NOT_APPLICABLE)
+    if (output->options->measure.metg && result->outcome != OUTCOME_NOT_APPLICABLE)
         print_point(result);
     if (result->outcome == OUTCOME_TIMED)
         print_timed(output, result);

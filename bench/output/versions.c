@@ -1,4 +1,5 @@
-#include "bench/output/versions.h"
+/* The versions of the CUDA software in this process, for the record. */
+#include "bench/output/json_values.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -30,6 +31,7 @@ static const char *loaded_library(const char *name) {
     return search.path;
 }
 
+/* 13000 for 13.0; 0 until the library has created a program. */
 static int nvrtc_version(void) {
     const char *path = loaded_library("/libnvrtc.so");
     void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
@@ -44,17 +46,21 @@ static int nvrtc_version(void) {
     return major * 1000 + minor * 10;
 }
 
-struct versions versions_find(void) {
-    struct versions versions = {.nvrtc = nvrtc_version()};
-    if (cudaRuntimeGetVersion)
-        cudaRuntimeGetVersion(&versions.cuda_runtime);
-
-    /* libcuda.so.1 is a link to a file that is named after the driver's release. */
+/* Such as "580.65.06": libcuda.so.1 is a link to a file that is named after the driver's release. */
+static json_t *driver_version(void) {
     static const char name[] = "/libcuda.so.";
     const char *link = loaded_library(name);
     char path[PATH_MAX];
     const char *found = link && realpath(link, path) ? strstr(path, name) : NULL;
-    if (found && strchr(found + strlen(name), '.'))
-        snprintf(versions.driver, sizeof versions.driver, "%.31s", found + strlen(name));
-    return versions;
+    return found && strchr(found + strlen(name), '.') ? json_from_text(found + strlen(name)) : NULL;
+}
+
+static json_t *if_known(int version) { return version > 0 ? json_integer(version) : NULL; }
+
+json_t *json_from_versions(bool on_gpu) {
+    int cuda_runtime = 0;
+    if (on_gpu && cudaRuntimeGetVersion)
+        cudaRuntimeGetVersion(&cuda_runtime);
+    return json_pack("{so? so? so?}", "driver", on_gpu ? driver_version() : NULL, "cuda_runtime",
+                     if_known(cuda_runtime), "nvrtc", if_known(on_gpu ? nvrtc_version() : 0));
 }

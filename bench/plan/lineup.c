@@ -3,39 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "bench/baselines/baseline.h"
 #include "bench/cli/commas.h"
-
-static const char *grid_obstacle(const struct workload_case *spec) {
-    bool is_flat = spec->workload->is_flat && spec->workload->is_flat(spec);
-    return is_flat ? NULL : "one kernel launch cannot run tasks that spawn";
-}
-
-/* They suit any case. What else stands in their way, the library tells when it is asked for the program. */
-static const char *wave_obstacle(const struct workload_case *spec) {
-    (void)spec;
-    return NULL;
-}
-
-static const struct baseline baselines[] = {
-    {SWG_BASELINE_GRID, "one ordinary kernel launch over a flat load", grid_obstacle},
-    {SWG_BASELINE_LAUNCH, "the host launches a kernel for each procedure in each wave", wave_obstacle},
-    {SWG_BASELINE_GRAPH, "the same waves, in a loop inside a CUDA graph", wave_obstacle},
-    {SWG_BASELINE_CDP, "the same waves, launched from the device", wave_obstacle},
-    {"textbook", "shared-memory tiles and a launch for each step, as people write them", NULL},
-    {"cublas", "cuBLAS's SGEMM, for matmul", NULL},
-    {"memset", "cudaMemset over the same bytes, for store", NULL},
-};
-
-bool baseline_runs_in_waves(const char *name) {
-    for (size_t i = 0; baseline_at(i); i++)
-        if (strcmp(baselines[i].name, name) == 0)
-            return baselines[i].obstacle == wave_obstacle;
-    return false;
-}
-
-const struct baseline *baseline_at(size_t index) {
-    return index < sizeof baselines / sizeof *baselines ? &baselines[index] : NULL;
-}
 
 /* "default,steal" may name one policy twice; it runs once. */
 static void enter(struct lineup *lineup, struct contender contender) {
@@ -46,24 +15,21 @@ static void enter(struct lineup *lineup, struct contender contender) {
     lineup->contenders[lineup->count++] = contender;
 }
 
-static struct contender contender_of(const struct baseline *baseline, const struct workload_case *spec, bool on_gpu) {
-    if (baseline->obstacle == wave_obstacle && !on_gpu && strcmp(baseline->name, SWG_BASELINE_LAUNCH) != 0)
-        return (struct contender){.name = baseline->name, .obstacle = "it needs a GPU"};
-    if (baseline->obstacle)
-        return (struct contender){.name = baseline->name, .obstacle = baseline->obstacle(spec)};
-    const struct peer *peer = peer_find(baseline->name, spec->workload->name);
-    const char *obstacle = !on_gpu          ? "it needs a GPU"
-                           : !peer          ? "it has no kernels for this workload"
-                           : peer->obstacle ? peer->obstacle(spec)
-                                            : NULL;
-    return (struct contender){.name = baseline->name, .obstacle = obstacle, .peer = peer};
-}
-
-/* What keeps every baseline from a case, or NULL. */
-static const char *common_obstacle(const struct options *options, const struct workload_case *spec) {
-    if (spec->workload->drive)
+/* Why the baseline cannot run the case, or NULL. The library may find more when it is asked for the program. */
+static const char *obstacle_to(const struct baseline *baseline, const struct peer *peer, const struct options *options,
+                               const struct workload_case *spec, bool on_gpu) {
+    const struct workload *workload = spec->workload;
+    if (workload->drive)
         return "a service needs a resident kernel";
-    return options->slice_seconds > 0 ? "only a policy runs in slices" : NULL;
+    if (options->measure.slice_seconds > 0)
+        return "only a policy runs in slices";
+    if (baseline->kind == BASELINE_GRID)
+        return workload->is_flat && workload->is_flat(spec) ? NULL : "one kernel launch cannot run tasks that spawn";
+    if (!on_gpu && strcmp(baseline->name, SWG_BASELINE_LAUNCH) != 0)
+        return "it needs a GPU";
+    if (baseline->kind == BASELINE_PEERS && !peer)
+        return "it has no kernels for this workload";
+    return peer && peer->obstacle ? peer->obstacle(spec) : NULL;
 }
 
 static struct lineup everyone(const struct options *options, const struct policies *policies,
@@ -71,10 +37,12 @@ static struct lineup everyone(const struct options *options, const struct polici
     struct lineup all = {0};
     for (size_t i = 0; i < policies->count; i++)
         enter(&all, (struct contender){.name = policies->all[i].name, .policy = &policies->all[i]});
-    const char *obstacle = common_obstacle(options, spec);
-    for (size_t i = 0; i < sizeof baselines / sizeof *baselines; i++)
-        enter(&all, obstacle ? (struct contender){.name = baselines[i].name, .obstacle = obstacle}
-                             : contender_of(&baselines[i], spec, on_gpu));
+    for (size_t i = 0; baseline_at(i); i++) {
+        struct contender contender = {.name = baseline_at(i)->name};
+        contender.peer = peer_find(contender.name, spec->workload->name);
+        contender.obstacle = obstacle_to(baseline_at(i), contender.peer, options, spec, on_gpu);
+        enter(&all, contender);
+    }
     return all;
 }
 

@@ -6,19 +6,6 @@
 #include "bench/cli/options.h"
 #include "bench/plugin/policies.h"
 
-/* A way to run a case without the scheduler. */
-struct baseline {
-    const char *name;
-    const char *summary;
-    /* Why it cannot run the case, or NULL if it can. A baseline without this hook is made of peers. */
-    const char *(*obstacle)(const struct workload_case *spec);
-};
-
-/* By index from 0; NULL past the last. */
-const struct baseline *baseline_at(size_t index);
-/* Whether it is launch, graph or cdp. */
-bool baseline_runs_in_waves(const char *name);
-
 struct contender {
     const char *name;
     const struct policy *policy; /* NULL for a baseline */

@@ -1,19 +1,25 @@
 #include "bench/plan/plan.h"
 
+#include <string.h>
+
 #include "bench/cli/overwrites.h"
-#include "bench/measure/survey.h"
 #include "common/output_file.h"
 
 static bool on_gpu(const struct plan *plan) { return plan->device.backend == SWG_BACKEND_CUDA; }
 
-static bool open_device(struct plan *plan, struct problem *problem) {
+bool device_open(swg_backend backend, int index, swg_runtime **runtime, swg_runtime_info *info,
+                 struct problem *problem) {
+    const swg_runtime_config config = {.size = sizeof config, .backend = backend, .device = index};
+    *info = (swg_runtime_info){.size = sizeof *info};
+    return succeeded(swg_runtime_create(&config, runtime), problem) &&
+           succeeded(swg_runtime_get_info(*runtime, info), problem);
+}
+
+static bool choose_device(struct plan *plan, struct problem *problem) {
     const struct options *options = plan->options;
     const int devices = options->shard && options->backend != SWG_BACKEND_CPU ? swg_device_count() : 0;
-    swg_runtime_config config = {
-        .size = sizeof config, .backend = options->backend, .device = shard_device(&plan->shard, options, devices)};
-    plan->device.size = sizeof plan->device;
-    return succeeded(swg_runtime_create(&config, &plan->runtime), problem) &&
-           succeeded(swg_runtime_get_info(plan->runtime, &plan->device), problem);
+    return device_open(options->backend, shard_device(&plan->shard, options, devices), &plan->runtime, &plan->device,
+                       problem);
 }
 
 static bool choose_lineup(const struct plan *plan, const struct workload_case *spec, struct lineup *lineup,
@@ -52,13 +58,23 @@ static bool choose_contenders(struct plan *plan, struct problem *problem) {
     return true;
 }
 
+/* `words` are the user's, and end with NULL. */
+static bool check_has_metg(const struct workload_case *spec, const char *const *words, struct problem *problem) {
+    if (!spec->workload->set_its)
+        return refuse(problem, "--metg is defined for delay-fmads, not for %s", spec->workload->name);
+    for (const char *const *word = words; *word; word++)
+        if (strncmp(*word, "its=", strlen("its=")) == 0)
+            return refuse(problem, "--metg chooses its by itself; leave out '%s'", *word);
+    return params_count(&spec->params, "regs") > 0 || refuse(problem, "--metg needs work, and regs=0 has none");
+}
+
 static bool check_metg(const struct plan *plan, struct problem *problem) {
     if (plan->options->command != COMMAND_BENCH || !plan->options->words[0])
         return refuse(problem, "--metg goes with `bench delay-fmads`");
-    if (plan->options->counters || plan->options->trace)
+    if (plan->options->measure.activity || plan->options->measure.trace)
         return refuse(problem, "--metg cannot be combined with --counters or --trace");
     for (size_t i = 0; i < plan->sweep.count; i++)
-        if (!survey_accepts(&plan->sweep.cases[i], plan->options->words, problem))
+        if (!check_has_metg(&plan->sweep.cases[i], plan->options->words, problem))
             return false;
     return true;
 }
@@ -81,26 +97,26 @@ static bool choose_cases(struct plan *plan, struct problem *problem) {
 }
 
 static bool check_slices(const struct plan *plan, struct problem *problem) {
-    return plan->options->slice_seconds == 0 || !plan->sweep.cases->workload->drive ||
+    return plan->options->measure.slice_seconds == 0 || !plan->sweep.cases->workload->drive ||
            refuse(problem, "--slice does not go with a service, which stays resident");
 }
 
 static bool check_trace(const struct plan *plan, struct problem *problem) {
     const struct options *options = plan->options;
-    if (!options->trace)
-        return options->trace_capacity == 0 || refuse(problem, "--trace-capacity goes with --trace FILE");
+    if (!options->measure.trace)
+        return options->measure.trace_capacity == 0 || refuse(problem, "--trace-capacity goes with --trace FILE");
     if (plan->policy_results == 0)
         return refuse(problem, "--trace needs a policy: a baseline has no workers to trace");
-    if (is_same_file(options->trace, "/dev/stdout"))
+    if (is_same_file(options->measure.trace, "/dev/stdout"))
         return refuse(problem, "--trace names the file that standard output goes to, and would replace the results");
-    return output_file_check(options->trace, problem);
+    return output_file_check(options->measure.trace, problem);
 }
 
 bool plan_make(struct plan *plan, const struct options *options, const struct policies *policies,
                struct problem *problem) {
     *plan = (struct plan){.options = options, .policies = policies};
-    return shard_find(&plan->shard, options, problem) && open_device(plan, problem) && choose_cases(plan, problem) &&
-           choose_contenders(plan, problem) && (!options->metg || check_metg(plan, problem)) &&
+    return shard_find(&plan->shard, options, problem) && choose_device(plan, problem) && choose_cases(plan, problem) &&
+           choose_contenders(plan, problem) && (!options->measure.metg || check_metg(plan, problem)) &&
            check_slices(plan, problem) && check_trace(plan, problem);
 }
 

@@ -19,6 +19,10 @@ struct plan {
     size_t policy_results; /* in each case; baselines do not count */
 };
 
+/* Destroy the runtime even after a failure. */
+bool device_open(swg_backend backend, int index, swg_runtime **runtime, swg_runtime_info *info,
+                 struct problem *problem);
+
 /* Free a plan even if making it failed. */
 bool plan_make(struct plan *plan, const struct options *options, const struct policies *policies,
                struct problem *problem);

@@ -25,7 +25,7 @@ static struct number_text text_of(struct swg_hook_number number) {
     return out;
 }
 
-/* What is no JSON number, as we write them, becomes a text. */
+/* A number that our JSON cannot hold becomes a text. */
 static struct answer_field field_of(const struct swg_hook_field *field, struct number_text *room) {
     const struct swg_hook_number number = field->value;
     if (number.type == SWG_CELL_REAL && isfinite(real_of(number)))

@@ -39,8 +39,8 @@ static bool load_workload(struct plugin *plugin, const char *path, const struct 
         return false;
     explain_crashes();
     /* A limit that suits the timed run may be too short for a check on one thread. */
-    if (options->timeout_seconds > 0)
-        plugin->hook_timeout_seconds = fmax(options->timeout_seconds, LEAST_HOOK_SECONDS);
+    if (options->measure.timeout_seconds > 0)
+        plugin->hook_timeout_seconds = fmax(options->measure.timeout_seconds, LEAST_HOOK_SECONDS);
     return workload_add(&plugin->workload, problem) || declaration_blame(plugin->heading, problem);
 }
 

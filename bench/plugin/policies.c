@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/plan/lineup.h"
+#include "bench/baselines/baseline.h"
 #include "bench/plugin/embedded.h"
 
 enum { ARGUMENT_NAME, ARGUMENT_USUAL, ARGUMENT_LOWEST, ARGUMENT_HIGHEST, ARGUMENT_SUMMARY, TUNABLE_ARGUMENTS };
@@ -65,10 +65,7 @@ bool policies_add_built_in(struct policies *policies, struct problem *problem) {
 }
 
 static bool is_taken(const struct policies *policies, const char *name) {
-    for (size_t i = 0; baseline_at(i); i++)
-        if (strcmp(baseline_at(i)->name, name) == 0)
-            return true;
-    return policies_find(policies, name) || strcmp(name, "default") == 0;
+    return baseline_find(name) || policies_find(policies, name) || strcmp(name, "default") == 0;
 }
 
 /* A name must be fit for --policy A,B, for name.tunable=N and for CSV. */

@@ -191,7 +191,7 @@ static void add_series(struct builder *builder, const struct run *run, size_t va
         if (record->metg.status)
             mark_metg(builder->pool, &series, &record->metg);
     }
-    /* Those of METG stay in the order of their work, between which it was interpolated. */
+    /* The points of a METG curve stay in the order of their `its`, since the METG was interpolated in that order. */
     if (chart->topic != TOPIC_METG)
         qsort(series.points, series.point_count, sizeof *series.points, x_order);
 

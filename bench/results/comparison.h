@@ -51,7 +51,7 @@ static inline size_t comparison_regressions(const struct comparison *comparison)
     return comparison->totals[CHANGE_SLOWER] + comparison->totals[CHANGE_NOW_FAILS];
 }
 
-/* What names the pair. */
+/* The record from which the pair takes its case and contender. */
 static inline const struct record *pair_record(const struct pair *pair) {
     return pair->new.record ? pair->new.record : pair->old.record;
 }

@@ -20,7 +20,7 @@ uint64_t graph_task_count(enum delay_shape shape, struct pattern graph) {
 swg_status graph_push_sources(swg_program *program, size_t procedure, enum delay_shape shape, struct pattern graph) {
     swg_status status = SWG_OK;
     for (int32_t step = 0; step < graph.steps && status == SWG_OK; step++) {
-        /* In every pattern, those of a row lie at its end. */
+        /* In every pattern, the tasks of a row that have no inputs lie at its end. */
         const struct pattern_span row = pattern_row(shape, graph, step);
         const int32_t end = row.first + row.count;
         int32_t point = end;

@@ -53,14 +53,14 @@ bool matmul_operands_read(struct matmul_operands *operands, const char *a_path, 
     return stays_finite(operands, problem);
 }
 
-bool matmul_operands_draw(struct matmul_operands *operands, uint64_t *seed, struct problem *problem) {
+bool matmul_operands_draw(struct matmul_operands *operands, uint64_t *random, struct problem *problem) {
     operands->is_random = true;
     operands->a = malloc(operands->m * operands->k * sizeof *operands->a);
     operands->b = malloc(operands->k * operands->n * sizeof *operands->b);
     if (!operands->a || !operands->b)
         return out_of_memory(problem);
-    matmul_draw(seed, operands->a, operands->m * operands->k);
-    matmul_draw(seed, operands->b, operands->k * operands->n);
+    matmul_draw(random, operands->a, operands->m * operands->k);
+    matmul_draw(random, operands->b, operands->k * operands->n);
     return true;
 }
 

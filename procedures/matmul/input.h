@@ -9,8 +9,8 @@ enum { MATMUL_LARGEST_SIDE = 1 << 30 };
 /* Refuses shapes that do not match and a product that could overflow. Free the operands even if either fails. */
 bool matmul_operands_read(struct matmul_operands *operands, const char *a_path, const char *b_path,
                           struct problem *problem);
-/* The sizes are set already. Moves the seed on. */
-bool matmul_operands_draw(struct matmul_operands *operands, uint64_t *seed, struct problem *problem);
+/* The sizes are set already. Advances the generator's state, `random`. */
+bool matmul_operands_draw(struct matmul_operands *operands, uint64_t *random, struct problem *problem);
 void matmul_operands_free(struct matmul_operands *operands);
 
 #endif

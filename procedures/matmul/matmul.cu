@@ -25,9 +25,9 @@ struct MatmulTile : swg::Procedure {
             fetch.next_part(args);
 
         SWG_NO_UNROLL
-        for (u32 turn = 0; turn * SLICE_DEPTH < args.k; turn++) {
-            fetch = Fetch::begin(slices[(turn + 1) % 2], args, corner, (turn + 1) * SLICE_DEPTH, task.rank);
-            Reader reader = patch.reader(slices[turn % 2]);
+        for (u32 index = 0; index * SLICE_DEPTH < args.k; index++) {
+            fetch = Fetch::begin(slices[(index + 1) % 2], args, corner, (index + 1) * SLICE_DEPTH, task.rank);
+            Reader reader = patch.reader(slices[index % 2]);
             swg::wait_for_copies();
             task.sync();  // this slice is whole, and every lane has left the other
             SWG_NO_UNROLL // a whole slice would outgrow the instruction cache

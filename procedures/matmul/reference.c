@@ -5,13 +5,13 @@
 #include <stdlib.h>
 
 /* The top bits of a linear congruential generator with Knuth's constants. */
-void matmul_draw(uint64_t *seed, float *values, size_t count) {
-    uint64_t state = *seed;
+void matmul_draw(uint64_t *random, float *values, size_t count) {
+    uint64_t state = *random;
     for (size_t i = 0; i < count; i++) {
         state = state * 6364136223846793005U + 1442695040888963407U;
         values[i] = (float)(int32_t)(state >> 40) * 0x1p-23F - 1;
     }
-    *seed = state;
+    *random = state;
 }
 
 /* An entry is charged 64 terms at least, which also bounds the memory. */
@@ -87,7 +87,7 @@ static bool project(struct matmul_reference *reference, const struct matmul_oper
 }
 
 bool matmul_reference_make(struct matmul_reference *reference, const struct matmul_operands *operands,
-                           size_t exact_rows, uint64_t seed) {
+                           size_t exact_rows, uint64_t random) {
     *reference = (struct matmul_reference){
         .m = operands->m,
         .n = operands->n,
@@ -100,7 +100,7 @@ bool matmul_reference_make(struct matmul_reference *reference, const struct matm
         return false;
     for (size_t i = 0; i < exact_rows; i++)
         multiply_row(operands, exact_row(reference, i), reference->entries + i * operands->n);
-    matmul_draw(&seed, reference->signs, operands->n);
+    matmul_draw(&random, reference->signs, operands->n);
     for (size_t column = 0; column < operands->n; column++)
         reference->signs[column] = copysignf(1, reference->signs[column]);
     return project(reference, operands);

@@ -28,15 +28,15 @@ struct matmul_reference {
     struct matmul_expected *projections; /* m: of each row of C on the signs */
 };
 
-/* Fills `values` with numbers from [-1, 1), and moves the seed on. */
-void matmul_draw(uint64_t *seed, float *values, size_t count);
+/* Fills `values` with numbers from [-1, 1), and advances the generator's state, `random`. */
+void matmul_draw(uint64_t *random, float *values, size_t count);
 
 /* How many rows of C a second or two allow. */
 size_t matmul_affordable_rows(const struct matmul_operands *operands);
 
 /* False if memory ran out. Free the reference either way. */
 bool matmul_reference_make(struct matmul_reference *reference, const struct matmul_operands *operands,
-                           size_t exact_rows, uint64_t seed);
+                           size_t exact_rows, uint64_t random);
 bool matmul_reference_matches(const struct matmul_reference *reference, const float *c, size_t pitch,
                               struct problem *problem);
 void matmul_reference_free(struct matmul_reference *reference);

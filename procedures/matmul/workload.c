@@ -145,7 +145,7 @@ static bool upload_padded(struct job *job, const float *values, size_t rows, siz
     return uploaded;
 }
 
-static bool prepare(struct job *job, const struct matmul_operands *operands, uint64_t seed, struct problem *problem) {
+static bool prepare(struct job *job, const struct matmul_operands *operands, uint64_t random, struct problem *problem) {
     struct matmul_state *state = job->state;
     state->args = (struct matmul_args){
         .m = (uint32_t)operands->m,
@@ -156,7 +156,7 @@ static bool prepare(struct job *job, const struct matmul_operands *operands, uin
     };
     state->c_bytes = (operands->m + 1) * state->args.bc_pitch * sizeof *state->c;
     state->c = malloc(state->c_bytes);
-    if (!state->c || !matmul_reference_make(&state->reference, operands, matmul_affordable_rows(operands), seed))
+    if (!state->c || !matmul_reference_make(&state->reference, operands, matmul_affordable_rows(operands), random))
         return out_of_memory(problem);
     return upload_padded(job, operands->a, operands->m, operands->k, state->args.a_pitch, &state->args.a, problem) &&
            upload_padded(job, operands->b, operands->k, operands->n, state->args.bc_pitch, &state->args.b, problem) &&
@@ -165,10 +165,10 @@ static bool prepare(struct job *job, const struct matmul_operands *operands, uin
 
 static bool open_job(struct job *job, struct problem *problem) {
     struct matmul_operands operands = operands_of(job->spec);
-    uint64_t seed = job->seed;
+    uint64_t random = job->seed;
     if (job->spec->input)
-        return prepare(job, &operands, seed, problem);
-    const bool prepared = matmul_operands_draw(&operands, &seed, problem) && prepare(job, &operands, seed, problem);
+        return prepare(job, &operands, random, problem);
+    const bool prepared = matmul_operands_draw(&operands, &random, problem) && prepare(job, &operands, random, problem);
     matmul_operands_free(&operands);
     return prepared;
 }

@@ -5,44 +5,40 @@
 
 #include "common/formats/lines.h"
 #include "common/formats/source.h"
-#include "procedures/nw/scoring_built_in.h"
-#include "procedures/nw/scoring_file.h"
 
 static const char residue_letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*";
 static const char base_letters[] = "ACGTUN";
 /* Those that are no IUPAC code for a nucleotide. X, which masks either kind, is not among them. */
 static const char protein_letters[] = "EFIJLOPQZ";
 
-/* How often each letter occurs. */
-struct census {
+struct letter_counts {
     size_t of[UCHAR_MAX + 1];
 };
 
-static struct census take_census(const struct fasta *fasta) {
-    struct census census = {0};
+static struct letter_counts count_letters(const struct fasta *fasta) {
+    struct letter_counts counts = {0};
     for (size_t i = 0; i < fasta->count; i++)
         for (size_t j = 0; j < fasta->records[i].length; j++)
-            census.of[(unsigned char)fasta->records[i].residues[j]]++;
-    return census;
+            counts.of[(unsigned char)fasta->records[i].residues[j]]++;
+    return counts;
 }
 
-static size_t count_of(const struct census *census, const char *letters) {
+static size_t count_of(const struct letter_counts *counts, const char *letters) {
     size_t count = 0;
     for (; *letters; letters++)
-        count += census->of[(unsigned char)*letters];
+        count += counts->of[(unsigned char)*letters];
     return count;
 }
 
-/* Nine in ten are bases, or two in three if all the rest could be ambiguity codes. A typical protein has three in ten.
- */
-static bool looks_like_nucleotides(const struct census *census) {
-    const size_t bases = count_of(census, base_letters);
-    const size_t all = count_of(census, residue_letters) - census->of['X'];
-    return bases > 0 && (count_of(census, protein_letters) > 0 ? 10 * bases >= 9 * all : 3 * bases >= 2 * all);
+/* 9 in 10 are bases, or 2 in 3 if all the rest could be ambiguity codes. A typical protein has 3 in 10. */
+static bool looks_like_nucleotides(const struct letter_counts *counts) {
+    const size_t bases = count_of(counts, base_letters);
+    const size_t all = count_of(counts, residue_letters) - counts->of['X'];
+    return bases > 0 && (count_of(counts, protein_letters) > 0 ? 10 * bases >= 9 * all : 3 * bases >= 2 * all);
 }
 
 const char *scoring_default(const struct fasta *a, const struct fasta *b) {
-    const struct census of_a = take_census(a), of_b = take_census(b);
+    const struct letter_counts of_a = count_letters(a), of_b = count_letters(b);
     return looks_like_nucleotides(&of_a) && looks_like_nucleotides(&of_b) ? SCORING_NUCLEOTIDES : SCORING_PROTEINS;
 }
 
@@ -69,11 +65,6 @@ bool scoring_load(const char *name_or_path, struct scoring *scoring, struct prob
 
 bool scoring_parse(const void *bytes, size_t size, const char *path, struct scoring *scoring, struct problem *problem) {
     return scoring_file_read(source_open_bytes(bytes, size, problem), path, scoring, problem) && find_extremes(scoring);
-}
-
-int scoring_index(const struct scoring *scoring, char letter) {
-    const char *found = memchr(scoring->alphabet, letter, (size_t)scoring->letters);
-    return found ? (int)(found - scoring->alphabet) : -1;
 }
 
 static bool is_for_nucleotides(const struct scoring *scoring) { return !strpbrk(scoring->alphabet, protein_letters); }
@@ -104,17 +95,17 @@ static bool refuse_lacking(const struct scoring *scoring, const struct fasta *fa
 
 bool scoring_encode(const struct scoring *scoring, const struct fasta *fasta, uint8_t *indices,
                     struct problem *problem) {
-    const struct census census = take_census(fasta);
+    const struct letter_counts counts = count_letters(fasta);
     int index_of[UCHAR_MAX + 1];
     for (int letter = 0; letter <= UCHAR_MAX; letter++)
         index_of[letter] = scoring_index(scoring, (char)letter);
-    if (is_for_nucleotides(scoring) || looks_like_nucleotides(&census))
+    if (is_for_nucleotides(scoring) || looks_like_nucleotides(&counts))
         equate_t_and_u(scoring, index_of);
 
     const char stand_in = stand_in_letter(scoring);
     char lacking[sizeof residue_letters] = "";
     for (const char *letter = residue_letters; *letter; letter++)
-        if (census.of[(unsigned char)*letter] > 0 && index_of[(unsigned char)*letter] < 0) {
+        if (counts.of[(unsigned char)*letter] > 0 && index_of[(unsigned char)*letter] < 0) {
             lacking[strlen(lacking)] = *letter;
             index_of[(unsigned char)*letter] = scoring_index(scoring, stand_in);
         }
@@ -122,7 +113,7 @@ bool scoring_encode(const struct scoring *scoring, const struct fasta *fasta, ui
         return refuse_lacking(scoring, fasta, lacking, problem);
     if (*lacking)
         warn_user("%s: matrix %s lacks '%s'; scored as %c, %zu of %zu residues", fasta->path, scoring->name, lacking,
-                  stand_in, count_of(&census, lacking), fasta->residues);
+                  stand_in, count_of(&counts, lacking), fasta->residues);
 
     for (size_t i = 0; i < fasta->count; i++)
         for (size_t j = 0; j < fasta->records[i].length; j++)

@@ -1,7 +1,6 @@
-#include "procedures/nw/scoring_built_in.h"
+/* The substitution matrices that need no file. */
+#include "procedures/nw/scoring_matrix.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 typedef int16_t table_row[SCORING_MAX_LETTERS];

@@ -1,4 +1,5 @@
-#include "procedures/nw/scoring_file.h"
+/* Substitution matrices in NCBI's format: a line of column letters, then a row of scores for each letter. */
+#include "procedures/nw/scoring_matrix.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -188,7 +188,7 @@ SWG_DEVICE void sweep(Team &team, Lane &lane, const Input &input, u32 last_rank)
 
     SWG_NO_UNROLL
     for (u32 time = 0; time < last_warp * LAG_STEPS + last_steps; time += ROUND_STEPS) {
-        const u32 step = time - warp * LAG_STEPS; // wraps while the warp waits for its turn
+        const u32 step = time - warp * LAG_STEPS; // wraps until the warp above is far enough ahead
         if (step < steps) {
             if (NW_PREFETCH && warp == 0 && step % STRETCH_GROUPS == 0)
                 input.advance(step, lane.rank);

@@ -26,7 +26,7 @@ static int32_t draw_below(uint64_t *state, int32_t bound) {
     return (int32_t)((*state >> 32) * (uint64_t)bound >> 32);
 }
 
-/* Faults gather at edges, so patches lie in the grid's corners and, by turns, where four blocks meet. */
+/* Faults gather at edges, so patches lie in the grid's corners and, alternately, where four blocks meet. */
 static struct poisson_patch patch_at(const struct poisson_run *run, size_t index, uint64_t *random) {
     const struct poisson_stencil *stencil = &run->equation->stencil;
     int32_t i = index / 2 % 2 == 0 ? stencil->nx : 1;

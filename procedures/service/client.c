@@ -55,7 +55,7 @@ static bool receive_until(struct client *client, uint64_t total, struct problem 
 
 bool client_drain(struct client *client, struct problem *problem) { return receive_until(client, UINT64_MAX, problem); }
 
-/* One trip off the clock, so that the kernel has started. */
+/* One round trip that is not timed, so that the kernel has started. */
 static bool greet(const struct client *client, struct problem *problem) {
     struct client greeter = *client;
     return send(&greeter, 0, 1, problem) && receive_until(&greeter, 1, problem);

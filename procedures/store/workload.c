@@ -104,7 +104,7 @@ static bool collect(struct job *job, swg_program *program, struct answer *answer
     return true;
 }
 
-/* Before the destination, the index has wrapped round and so is out of range too. */
+/* For a word before the destination the unsigned index wraps round, and so is out of range too. */
 static uint32_t expected_word(const struct store_state *state, uint64_t index) {
     if (index >= state->args.items)
         return 0;

@@ -230,7 +230,7 @@ Test(command, ctrl_c_keeps_the_results_so_far) {
     json_decref(document);
 }
 
-Test(command, json_holds_the_samples_and_counters) {
+Test(command, json_holds_the_samples_and_the_programs_figures) {
     struct command_output output = command_run("bench uts d=4 seed=19 --policy default,steal --repeats 3 --json");
     json_t *document = command_json(&output, 0);
     cr_expect(json_integer_value(json_object_get(document, "schema")) == 1);

@@ -1,8 +1,9 @@
 /* METG: its arithmetic on synthetic curves, and the command around it. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "bench/measure/survey.h"
+#include "bench/measure/metg_results.h"
 #include "tests/support/command.h"
 #include "tests/support/harness.h"
 
@@ -57,26 +58,26 @@ Test(metg, the_ends_of_a_curve) {
     cr_expect(trace((struct model){1e-6, 1e9, 1e6}).count < trace((struct model){1e-6, 1e9, 1}).count);
 }
 
-static uint64_t add_point(struct survey *survey, enum outcome outcome, uint64_t its, double seconds) {
+static uint64_t add_point(struct metg_results *points, enum outcome outcome, uint64_t its, double seconds) {
     const struct result result = {
         .outcome = outcome, .its = its, .median = seconds, .rate = (double)its / seconds, .program.tasks = 8};
     uint64_t next_its = 0;
-    cr_assert(survey_add(survey, &result, &next_its, &(struct problem){0}));
+    cr_assert(metg_results_add(points, &result, &next_its, &(struct problem){0}));
     return next_its;
 }
 
 Test(metg, a_contender_that_failed_sets_no_peak) {
-    struct survey survey = {.workers = 4};
-    add_point(&survey, OUTCOME_TIMED, 1, 1e-9);
-    cr_assert(add_point(&survey, OUTCOME_WRONG_ANSWER, 4, 1e-9) == 0);
+    struct metg_results points = {.workers = 4};
+    add_point(&points, OUTCOME_TIMED, 1, 1e-9);
+    cr_assert(add_point(&points, OUTCOME_WRONG_ANSWER, 4, 1e-9) == 0);
     for (uint64_t its = 1; its != 0;)
-        its = add_point(&survey, OUTCOME_TIMED, its, 1e-6 * (double)(100 + its));
-    survey_conclude(&survey);
-    cr_expect(survey.results[0].metg.kind == METG_NOT_MEASURED);
-    const struct metg metg = survey.results[2].metg;
+        its = add_point(&points, OUTCOME_TIMED, its, 1e-6 * (double)(100 + its));
+    metg_results_conclude(&points);
+    cr_expect(points.results[0].metg.kind == METG_NOT_MEASURED);
+    const struct metg metg = points.results[2].metg;
     cr_expect(metg.kind == METG_FOUND && metg.peak_rate < 1e6 && fabs(metg.seconds / 100e-6 - 1) < 0.04, "%g",
               metg.seconds);
-    survey_free(&survey);
+    free(points.results);
 }
 
 Test(metg, every_point_is_a_verified_result) {

@@ -1,7 +1,7 @@
 /* Slips on the command line that would cost a file, or run something other than what was meant. */
 #include <unistd.h>
 
-#include "bench/cli/options.h"
+#include "bench/cli/overwrites.h"
 #include "tests/support/scratch.h"
 
 #define PARSE(...) parse((char *const[]){"swingle", "run", __VA_ARGS__, NULL}, &problem)
@@ -13,7 +13,7 @@ static bool parse(char *const *argv, struct problem *problem) {
     while (argv[argc])
         argc++;
     struct options options;
-    return options_parse(argc, argv, &options, problem);
+    return options_parse(argc, argv, &options, problem) && overwrites_check(&options, problem);
 }
 
 Test(slips, an_output_may_not_replace_an_input_or_another_output) {

@@ -1,10 +1,10 @@
-/* What the command records, and where: files, CSV, shards, services, slices, counters and traces. */
+/* What the command records, and where: files, CSV, shards, services, slices, activity and traces. */
 #include <criterion/criterion.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "bench/commands/runner.h"
+#include "bench/commands/commands.h"
 #include "bench/plan/shard.h"
 #include "tests/support/command.h"
 #include "tests/support/results_files.h"
@@ -216,7 +216,7 @@ Test(sweeps, slices_add_up_to_the_sample) {
     expect_part(endless.err, "--timeout");
 }
 
-Test(sweeps, counters_and_traces_come_from_an_extra_run) {
+Test(sweeps, activity_and_traces_come_from_an_extra_run) {
     const struct command_output output =
         command_run("bench uts d=2,3 --policy steal,grid --blocks 1 --repeats 2 --counters --trace t.json --json");
     json_t *document = command_json(&output, 0);

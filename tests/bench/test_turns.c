@@ -1,4 +1,4 @@
-/* How contenders are repeated, and take turns. */
+/* How contenders are repeated, and alternate. */
 #include <criterion/criterion.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 
 /* Samples that lie `noise` to either side of `seconds`, each taking the host `host_seconds`. */
 static size_t repeats_on_a_gpu(double seconds, double noise, double host_seconds) {
-    const struct repeat_rule rule = repeats_rule(&(struct options){.command = COMMAND_BENCH}, false);
+    const struct repeat_rule rule = repeats_rule(&(struct measure_config){.is_benchmark = true}, false);
     static struct result result;
     result.sample_count = 0;
     do {
@@ -54,7 +54,7 @@ static bool collect_and_note(struct job *job, swg_program *program, struct answe
 }
 
 static struct result results[2];
-static struct standing standings[2];
+static struct pending_result pending[2];
 
 static void run_two_contenders(void) {
     struct open_case *opened = case_open(0, "uts d=2");
@@ -64,19 +64,19 @@ static void run_two_contenders(void) {
     noting.collect = collect_and_note;
     opened->sweep.cases->workload = &noting;
 
-    const struct options options = {.command = COMMAND_BENCH, .repeats = 3};
+    const struct measure_config config = {.is_benchmark = true, .repeats = 3};
     const struct measurement setting = {
-        .options = &options, .progress = &(struct progress){0}, .emulated = true, .job = &opened->job};
+        .config = &config, .progress = &(struct progress){0}, .emulated = true, .job = &opened->job};
     struct trial trials[2];
     for (size_t i = 0; i < 2; i++) {
         results[i] = (struct result){.spec = opened->job.spec, .policy = "steal"};
-        trials[i] = (struct trial){.setting = setting, .result = &results[i], .standing = &standings[i]};
+        trials[i] = (struct trial){.setting = setting, .result = &results[i], .pending = &pending[i]};
     }
     memset(runs, 0, sizeof runs);
     load_count = 0;
     cr_assert(heat_run(trials, 2) == 2);
     for (size_t i = 0; i < 2; i++) {
-        cr_expect(standings[i].is_due && (failure == SWG_ERROR_FATAL || !trials[i].program));
+        cr_expect(pending[i].is_due && (failure == SWG_ERROR_FATAL || !trials[i].program));
         swg_program_destroy(trials[i].program);
     }
     case_close(opened);
@@ -103,6 +103,6 @@ Test(turns, contenders_alternate_and_a_failure_stays_with_its_own) {
     failure = SWG_ERROR_FATAL;
     run_two_contenders();
     cr_expect_str_eq(runs, "aab");
-    cr_expect(standings[0].result.outcome == OUTCOME_TIMED && standings[1].result.outcome == OUTCOME_ERROR);
-    cr_expect_str_eq(standings[0].result.remark.text, "stopped after 1 run(s)");
+    cr_expect(pending[0].result.outcome == OUTCOME_TIMED && pending[1].result.outcome == OUTCOME_ERROR);
+    cr_expect_str_eq(pending[0].result.remark.text, "stopped after 1 run(s)");
 }

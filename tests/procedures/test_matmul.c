@@ -140,9 +140,9 @@ Test(matmul, the_sampled_check_sees_any_wrong_entry_and_tf32) {
     struct matmul_operands operands = {.m = SIDE, .n = SIDE, .k = DEPTH};
     struct matmul_reference reference;
     struct problem problem = {0};
-    uint64_t seed = 3;
-    cr_assert(matmul_operands_draw(&operands, &seed, &problem) &&
-              matmul_reference_make(&reference, &operands, 2, seed));
+    uint64_t random = 3;
+    cr_assert(matmul_operands_draw(&operands, &random, &problem) &&
+              matmul_reference_make(&reference, &operands, 2, random));
 
     float c[SIDE * SIDE];
     multiply(&operands, 24, c);

@@ -141,9 +141,9 @@ static void expect_wrong_answer(const char *const *words, const char *field) {
     sweep.cases->workload = &crooked;
     struct job job;
     cr_assert(job_open(&job, sweep.cases, runtime, 0, &problem), "%s", problem.text);
-    struct options options = {.command = COMMAND_RUN};
     struct result result = {.spec = sweep.cases, .policy = "steal"};
-    const struct measurement setting = {.options = &options, .progress = &(struct progress){0}, .job = &job};
+    const struct measurement setting = {
+        .config = &(struct measure_config){0}, .progress = &(struct progress){0}, .job = &job};
     heat_run(&(struct trial){.setting = setting, .result = &result}, 1);
 
     cr_expect(result.outcome == OUTCOME_WRONG_ANSWER && result.verdict == VERDICT_FAILED, "%s", result.remark.text);

@@ -39,9 +39,9 @@ void case_close(struct open_case *opened) {
 }
 
 void case_run(struct open_case *opened, const char *policy, uint64_t seed) {
-    const struct options options = {.command = COMMAND_RUN, .queue_capacity = 65536, .seed = seed};
+    const struct measure_config config = {.queue_capacity = 65536, .seed = seed};
     opened->result = (struct result){.spec = opened->job.spec, .policy = policy};
-    struct trial trial = {.setting = {.options = &options,
+    struct trial trial = {.setting = {.config = &config,
                                       .progress = &(struct progress){0},
                                       .job = &opened->job,
                                       .peer = peer_find(policy, opened->job.spec->workload->name)},

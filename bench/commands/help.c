@@ -1,4 +1,5 @@
-#include "bench/cli/help.h"
+/* What --help prints. packaging/man-page.sh makes the man page from it. */
+#include "bench/commands/commands.h"
 
 #include "bench/plan/sweep.h"
 
@@ -54,44 +55,48 @@ static const char check_help[] =
     "a task, or a run passes --timeout (default 10), the exit status is 1 and the output has the command to replay "
     "it.\n";
 
-static const char options_help[] =
+static const char compare_help[] =
+    "Usage: swingle compare OLD.json NEW.json [OPTION ...]\n"
+    "       swingle compare OLD.json... --vs NEW.json... [OPTION ...]\n"
     "\n"
-    "Options:\n"
-    "  --policy A,B          policies or baselines to run; `default` is the workload's own choice\n"
-    "  --plugin FILE         a workload or policy of your own; may be repeated. A lone workload need not be named\n"
-    "  --backend NAME        auto, cuda or cpu; auto takes the CPU back end when there is no GPU\n"
-    "  --device N            the GPU to use (default 0)\n"
-    "  --repeats N           timed runs (run: 1; bench: until the spread is small or the time is up)\n"
-    "  --timeout SECONDS     the limit on each run (default 60)\n"
-    "  --seed N              seeds generated input, the policy and the CPU back end's interleaving (default 0)\n"
-    "  --queue-capacity N    tasks per procedure in global memory (default: scales with free memory)\n"
-    "  --blocks N,M          thread blocks in the kernel; bench takes several (default: all that stay resident)\n"
-    "  --metg                with bench delay-fmads: find the shortest tasks that keep half of the peak rate\n"
-    "  --slice SECONDS       run in time slices, and show their number, the median and the longest\n"
-    "  --counters            from an extra run: time busy, scheduling and idle, lane use, imbalance, waits\n"
-    "  --trace FILE          from an extra run: a timeline for Perfetto; if several, t.json gives t.case1.steal.json, "
-    "...\n"
-    "  --trace-capacity N    the events that a trace keeps (default 1M)\n"
-    "  --json, --csv         print the results in that format\n"
-    "  -o, --output FILE     print the table, and write the results to FILE: JSON, or CSV with --csv or a .csv name\n"
-    "  --shard               with bench -o out.json, under mpirun or srun: each rank writes out.rankN.json\n"
-    "  -h, --help            this text; after a command, that command's\n"
-    "  --version             the version\n"
+    "Compares results of `swingle bench --json`, case by case. A difference within the noise of the samples is\n"
+    "called unchanged.\n";
+
+static const char compare_notes[] =
+    "Exit status: 0; 1 if a case is slower or now fails; 2 for bad usage or input, or no case in common.\n";
+
+static const char report_help[] =
+    "Usage: swingle report RESULTS.json... -o FILE.html [--svg FOLDER]\n"
     "\n"
+    "Turns results of `swingle bench --json` into one HTML file that needs no other. As the results allow, it plots\n"
+    "rate by policy, efficiency against task size (from --metg) and scaling with the worker count (from --blocks\n"
+    "1,8,64). It needs gnuplot.\n";
+
+static const char report_notes[] =
+    "Exit status: 0; 1 if the output could not be written; 2 for bad usage or input, or no working gnuplot.\n";
+
+static const char run_notes[] =
     "`swingle list` shows the workloads' parameters and the policies' tunables, which are set as steal.patience=0.\n"
     "Counts may be written 1e6, 4M or 64Ki.\n"
     "Exit status: 0; 1 for a failed run or a wrong answer; 2 for bad usage or input; 130 after Ctrl-C; 143 after "
     "SIGTERM.\n";
 
 void help_print(FILE *stream, enum command command) {
-    static const char *const texts[] = {[COMMAND_RUN] = run_help,
-                                        [COMMAND_BENCH] = bench_help,
-                                        [COMMAND_LIST] = list_help,
-                                        [COMMAND_CHECK] = check_help,
-                                        [COMMAND_NONE] = overview};
-    fputs(texts[command], stream);
-    if (command != COMMAND_LIST && command != COMMAND_CHECK)
-        fputs(options_help, stream);
+    /* A command with notes has its options listed, and then the notes. */
+    static const struct {
+        const char *text, *notes;
+    } helps[] = {[COMMAND_RUN] = {run_help, run_notes},
+                 [COMMAND_BENCH] = {bench_help, run_notes},
+                 [COMMAND_LIST] = {list_help, NULL},
+                 [COMMAND_CHECK] = {check_help, NULL},
+                 [COMMAND_COMPARE] = {compare_help, compare_notes},
+                 [COMMAND_REPORT] = {report_help, report_notes},
+                 [COMMAND_NONE] = {overview, run_notes}};
+    fputs(helps[command].text, stream);
+    if (helps[command].notes) {
+        options_print_help(stream, command);
+        fprintf(stream, "\n%s", helps[command].notes);
+    }
     if (command == COMMAND_BENCH)
         fprintf(stream, "A sweep may have up to %d combinations.\n", MAX_CASES);
 }

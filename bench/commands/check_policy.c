@@ -1,4 +1,5 @@
-#include "bench/conformance/check_policy.h"
+/* `swingle check` on a policy: what it costs on a GPU, and whether it passes the conformance suite. */
+#include "bench/commands/commands.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -9,8 +10,9 @@
 #include "bench/cli/shell_word.h"
 #include "bench/conformance/suite.h"
 #include "bench/output/output.h"
+#include "bench/plan/plan.h"
 
-/* Consecutive seeds take the programs in turn, and the layouts too, so a lap meets every pair of them. */
+/* Each round has the next seed, which picks the next program and the next layout. A lap meets every pair of them. */
 enum { ROUNDS_PER_LAP = SUITE_PROGRAMS * SUITE_LAYOUTS };
 _Static_assert(SUITE_PROGRAMS % SUITE_LAYOUTS != 0, "a program would always get the same layout");
 
@@ -38,23 +40,23 @@ static void print_replay(FILE *out, const struct check *check, uint64_t seed) {
     fprintf(out, " --backend %s", backend_names[check->device.backend]);
     if (options->device != 0)
         fprintf(out, " --device %" PRIu64, options->device);
-    if (options->timeout_seconds > 0)
-        fprintf(out, " --timeout %g", options->timeout_seconds);
+    if (options->measure.timeout_seconds > 0)
+        fprintf(out, " --timeout %g", options->measure.timeout_seconds);
     fprintf(out, " --seed %" PRIu64 "\n", seed);
 }
 
 /* ---- Crashes. On the CPU back end the policy runs in this process. ---- */
 
-static char last_words[8192];
+static char crash_report[8192];
 
-static void say_last_words(int signal_number) {
+static void print_crash_report(int signal_number) {
     (void)signal_number;
-    (void)!write(STDOUT_FILENO, last_words, strlen(last_words));
+    (void)!write(STDOUT_FILENO, crash_report, strlen(crash_report));
     _exit(EXIT_FAILED);
 }
 
-static void prepare_last_words(const struct check *check, uint64_t seed) {
-    FILE *out = fmemopen(last_words, sizeof last_words - 1, "w");
+static void prepare_crash_report(const struct check *check, uint64_t seed) {
+    FILE *out = fmemopen(crash_report, sizeof crash_report - 1, "w");
     if (!out)
         return;
     fprintf(out, "FAILED: the run crashed with seed %" PRIu64 ": a bad address, or a division by zero\n", seed);
@@ -111,21 +113,21 @@ static enum exit_status report_failure(const struct check *check, const struct c
 
 static enum exit_status run_suite(const struct check *check, struct problem *problem) {
     const struct options *options = check->options;
-    const size_t rounds = ROUNDS_PER_LAP * (options->repeats != 0 ? options->repeats : 1);
+    const size_t rounds = ROUNDS_PER_LAP * (options->measure.repeats != 0 ? options->measure.repeats : 1);
     struct progress progress = progress_create(rounds);
     for (size_t round = 0; round < rounds; round++) {
-        const uint64_t seed = (options->seed + round) & COUNT_MAX; /* as --seed can be given */
+        const uint64_t seed = (options->measure.seed + round) & COUNT_MAX; /* so that --seed can replay it */
         progress.case_number = round + 1;
         progress_show(&progress, "%s", suite_program_name(seed % SUITE_PROGRAMS));
-        prepare_last_words(check, seed);
+        prepare_crash_report(check, seed);
         struct conformance checker;
         const bool conforms = suite_run_round(&checker, &check->subject, seed % SUITE_PROGRAMS, seed);
         progress_clear(&progress);
         if (!conforms)
             return report_failure(check, &checker, seed, problem);
     }
-    printf("passed: every task ran exactly once, in %zu rounds from seed %" PRIu64 " on %s\n", rounds, options->seed,
-           check->device.name);
+    printf("passed: every task ran exactly once, in %zu rounds from seed %" PRIu64 " on %s\n", rounds,
+           options->measure.seed, check->device.name);
     return EXIT_OK;
 }
 
@@ -134,14 +136,12 @@ static enum exit_status check_on_device(struct check *check, struct problem *pro
     printf("policy %s%s%s\n", policy->name, policy->summary[0] ? ": " : "", policy->summary);
     for (size_t i = 0; i < policy->tunable_count; i++)
         printf("  %s.%s=%" PRIu64 "\n", policy->name, policy->tunables[i].name, check->tuning.values[i]);
-    check->device.size = sizeof check->device;
-    if (!succeeded(swg_runtime_get_info(check->subject.runtime, &check->device), problem) ||
-        !show_costs(check, problem))
+    if (!show_costs(check, problem))
         return EXIT_USAGE;
     if (!output_flush())
         return EXIT_FAILED;
     if (check->device.backend == SWG_BACKEND_CPU)
-        handle_crashes(say_last_words);
+        handle_crashes(print_crash_report);
     const enum exit_status status = run_suite(check, problem);
     handle_crashes(SIG_DFL);
     return status;
@@ -152,13 +152,12 @@ static enum exit_status check_tuning(const struct options *options, struct tunin
     tuning_define(&tuning, &recipe);
     struct check check = {.options = options, .tuning = tuning, .subject.base = recipe_config(&recipe)};
     check.subject.base.policy = policy_source(tuning.policy);
-    check.subject.timeout_seconds = options->timeout_seconds > 0 ? options->timeout_seconds : USUAL_TIMEOUT_SECONDS;
+    check.subject.timeout_seconds =
+        options->measure.timeout_seconds > 0 ? options->measure.timeout_seconds : USUAL_TIMEOUT_SECONDS;
 
-    const swg_runtime_config config = {
-        .size = sizeof config, .backend = options->backend, .device = (int)options->device};
-    if (!succeeded(swg_runtime_create(&config, &check.subject.runtime), problem))
-        return EXIT_USAGE;
-    const enum exit_status status = check_on_device(&check, problem);
+    const bool is_open =
+        device_open(options->backend, (int)options->device, &check.subject.runtime, &check.device, problem);
+    const enum exit_status status = is_open ? check_on_device(&check, problem) : EXIT_USAGE;
     swg_runtime_destroy(check.subject.runtime);
     return status;
 }
@@ -168,8 +167,8 @@ static bool accepts(const struct options *options, const struct tunings *tunings
     if (options->words[0])
         return refuse(problem, "check takes one policy and its tunables, as %s.NAME=N, not '%s'", policy->name,
                       options->words[0]);
-    if (options->format != FORMAT_TABLE || options->blocks != 0 || options->queue_capacity != 0 || options->policies ||
-        options->metg)
+    if (options->format != FORMAT_TABLE || options->blocks != 0 || options->measure.queue_capacity != 0 ||
+        options->policies || options->measure.metg)
         return refuse(problem, "the check of a policy takes only --backend, --device, --seed, --repeats and --timeout");
     return tunings_count(tunings, policy) == 1 || refuse(problem, "check takes one value for each tunable");
 }

@@ -1,62 +1,11 @@
-#include "bench/results/compare.h"
+/* `swingle compare`: what has become faster or slower. */
+#include "bench/commands/commands.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "bench/results/arguments.h"
 #include "bench/results/comparison.h"
 #include "bench/results/groups.h"
-#include "common/number.h"
-
-static const char help[] =
-    "Usage: swingle compare OLD.json NEW.json [OPTION ...]\n"
-    "       swingle compare OLD.json... --vs NEW.json... [OPTION ...]\n"
-    "\n"
-    "Compares results of `swingle bench --json`, case by case. A difference within the noise of the samples is\n"
-    "called unchanged.\n"
-    "\n"
-    "Options:\n"
-    "  --vs                  ends the old files and begins the new, where a side has several, such as shards\n"
-    "  --threshold PERCENT   the least difference that counts, however steady the samples (default 5)\n"
-    "  --json                print the comparison as JSON\n"
-    "  -h, --help            this text\n"
-    "\n"
-    "Exit status: 0; 1 if a case is slower or now fails; 2 for bad usage or input, or no case in common.\n";
-
-enum { KEY_HELP = 'h', KEY_VS = 256, KEY_THRESHOLD, KEY_JSON };
-
-static const struct option long_options[] = {{"vs", no_argument, NULL, KEY_VS},
-                                             {"threshold", required_argument, NULL, KEY_THRESHOLD},
-                                             {"json", no_argument, NULL, KEY_JSON},
-                                             {"help", no_argument, NULL, KEY_HELP},
-                                             {0}};
-
-struct request {
-    struct arguments arguments;
-    size_t old_count; /* of the paths */
-    double threshold_percent;
-    bool json, help;
-};
-
-static bool read_request(struct request *request, struct problem *problem) {
-    struct arguments *arguments = &request->arguments;
-    size_t dividers = 0;
-    for (int key; (key = arguments_next(arguments, problem)) != ARGUMENTS_END;) {
-        if (key == ARGUMENTS_REFUSED)
-            return false;
-        if (key == KEY_THRESHOLD &&
-            !parse_real("--threshold", optarg, (struct real_range){0, 1e6}, &request->threshold_percent, problem))
-            return false;
-        if (key == KEY_VS && dividers++ == 0)
-            request->old_count = arguments->path_count;
-        request->json |= key == KEY_JSON;
-        request->help |= key == KEY_HELP;
-    }
-    if (dividers == 0 && arguments->path_count == 2)
-        request->old_count = 1;
-    return request->help || (dividers <= 1 && request->old_count > 0 && request->old_count < arguments->path_count) ||
-           refuse(problem, "compare takes OLD.json NEW.json, or several files a side as OLD.json... --vs NEW.json...");
-}
 
 /* `warnings` is an object, so that each is kept once. */
 static void add_warning(json_t *warnings, const char *text) {
@@ -123,13 +72,13 @@ static json_t *gather_warnings(const struct comparison *comparison, const struct
     return warnings;
 }
 
-static enum exit_status compare(const struct request *request, const struct results sides[2], struct pool *pool,
+static enum exit_status compare(const struct options *options, const struct results sides[2], struct pool *pool,
                                 struct problem *problem) {
     struct comparison comparison;
-    if (!comparison_make(&comparison, &sides[0], &sides[1], request->threshold_percent / 100, pool, problem))
+    if (!comparison_make(&comparison, &sides[0], &sides[1], options->threshold_percent / 100, pool, problem))
         return EXIT_USAGE;
     json_t *warnings = gather_warnings(&comparison, sides, pool);
-    if (request->json)
+    if (options->format == FORMAT_JSON)
         comparison_print_json(&comparison, json_incref(warnings));
     else
         comparison_print_table(&comparison, pool);
@@ -144,21 +93,18 @@ static enum exit_status compare(const struct request *request, const struct resu
     return comparison_regressions(&comparison) ? EXIT_FAILED : EXIT_OK;
 }
 
-enum exit_status compare_main(int argc, char *const *argv, struct pool *pool, struct problem *problem) {
-    struct request request = {.arguments = arguments_open(argc, argv, "h", long_options, pool), .threshold_percent = 5};
-    if (!read_request(&request, problem))
+enum exit_status compare_main(const struct options *options, struct pool *pool, struct problem *problem) {
+    const size_t old_count = options->vs_count == 0 && options->file_count == 2 ? 1 : options->files_before_vs;
+    const size_t new_count = options->file_count - old_count;
+    if (options->vs_count > 1 || old_count == 0 || new_count == 0) {
+        refuse(problem, "compare takes OLD.json NEW.json, or several files a side as OLD.json... --vs NEW.json...");
         return EXIT_USAGE;
-    if (request.help) {
-        fputs(help, stdout);
-        return EXIT_OK;
     }
-    const char *const *paths = request.arguments.paths;
-    const size_t new_count = request.arguments.path_count - request.old_count;
     struct results sides[2] = {0};
     enum exit_status status = EXIT_USAGE;
-    if (results_read(&sides[0], paths, request.old_count, pool, problem) &&
-        results_read(&sides[1], paths + request.old_count, new_count, pool, problem))
-        status = compare(&request, sides, pool, problem);
+    if (results_read(&sides[0], options->files, old_count, pool, problem) &&
+        results_read(&sides[1], options->files + old_count, new_count, pool, problem))
+        status = compare(options, sides, pool, problem);
     results_close(&sides[0]);
     results_close(&sides[1]);
     return status;
