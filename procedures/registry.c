@@ -2,29 +2,18 @@
 
 #include <string.h>
 
-/* The one list behind the command's help, its look-ups and the tests. */
-#define EACH_WORKLOAD(X)                                                                                               \
-    X(delay_none_workload)                                                                                             \
-    X(delay_clock_workload)                                                                                            \
-    X(delay_fmads_workload)                                                                                            \
-    X(delay_mem_workload)                                                                                              \
-    X(matmul_workload)                                                                                                 \
-    X(store_workload)                                                                                                  \
-    X(uts_workload)                                                                                                    \
-    X(nw_workload)                                                                                                     \
-    X(jacobi_workload)                                                                                                 \
-    X(sor_workload)                                                                                                    \
-    X(fib_workload)                                                                                                    \
-    X(service_workload)                                                                                                \
-    X(mixed_workload)
+extern const struct workload delay_none_workload, delay_clock_workload, delay_fmads_workload, delay_mem_workload,
+    matmul_workload, store_workload, uts_workload, nw_workload, jacobi_workload, sor_workload, fib_workload,
+    service_workload, mixed_workload;
 
-#define DECLARE(name) extern const struct workload name;
-EACH_WORKLOAD(DECLARE)
+/* The first are those of release 0.1.0. A plug-in shadows any later one, so that a new release breaks nobody's file. */
+enum { RESERVED_WORKLOADS = 13, MAX_BUILT_IN_WORKLOADS = 48 };
 
-#define ADDRESS(name) &(name),
-static const struct workload *const workloads[] = {EACH_WORKLOAD(ADDRESS)};
-
-enum { WORKLOAD_COUNT = sizeof workloads / sizeof(const struct workload *) };
+/* The one list behind the command's help, its look-ups and the tests. Added workloads follow, and then NULL. */
+static const struct workload *known[MAX_BUILT_IN_WORKLOADS + MAX_ADDED_WORKLOADS + 1] = {
+    &delay_none_workload, &delay_clock_workload, &delay_fmads_workload, &delay_mem_workload, &matmul_workload,
+    &store_workload,      &uts_workload,         &nw_workload,          &jacobi_workload,    &sor_workload,
+    &fib_workload,        &service_workload,     &mixed_workload};
 
 static const struct workload *added[MAX_ADDED_WORKLOADS];
 static size_t added_count;
@@ -32,26 +21,38 @@ static size_t added_count;
 const struct workload *workload_added_at(size_t index) { return index < added_count ? added[index] : NULL; }
 
 const struct workload *workload_at(size_t index) {
-    return index < WORKLOAD_COUNT ? workloads[index] : workload_added_at(index - WORKLOAD_COUNT);
+    return index < MAX_BUILT_IN_WORKLOADS + MAX_ADDED_WORKLOADS ? known[index] : NULL;
+}
+
+/* Of the workload with this name, or else of the NULL at the end. */
+static size_t index_of(const char *name) {
+    size_t index = 0;
+    while (known[index] && strcmp(known[index]->name, name) != 0)
+        index++;
+    return index;
 }
 
 bool workload_add(const struct workload *workload, struct problem *problem) {
-    for (size_t i = 0; workload_at(i); i++)
-        if (strcmp(workload_at(i)->name, workload->name) == 0)
-            return refuse(problem, "the name '%s' is taken by %s", workload->name,
-                          i < WORKLOAD_COUNT ? "a built-in workload" : "another plug-in");
+    const size_t index = index_of(workload->name);
+    if (index < RESERVED_WORKLOADS)
+        return refuse(problem, "the name '%s' is taken by a built-in workload", workload->name);
+    for (size_t i = 0; i < added_count; i++)
+        if (added[i] == known[index])
+            return refuse(problem, "the name '%s' is taken by another plug-in", workload->name);
     if (added_count == MAX_ADDED_WORKLOADS)
         return refuse(problem, "there may be %d plugged-in workloads at most", MAX_ADDED_WORKLOADS);
-    added[added_count++] = workload;
+    if (known[index])
+        warn_user("the plug-in '%s' shadows the built-in workload of that name", workload->name);
+    known[index] = added[added_count++] = workload;
     return true;
 }
 
 const struct workload *workload_find(const char *name, struct problem *problem) {
-    for (size_t i = 0; workload_at(i); i++)
-        if (strcmp(workload_at(i)->name, name) == 0)
-            return workload_at(i);
+    const struct workload *found = known[index_of(name)];
+    if (found)
+        return found;
     refuse(problem, "unknown workload '%s'; choose from", name);
-    for (size_t i = 0; workload_at(i); i++)
-        problem_append(problem, "%s %s", i ? "," : "", workload_at(i)->name);
+    for (size_t i = 0; known[i]; i++)
+        problem_append(problem, "%s %s", i ? "," : "", known[i]->name);
     return NULL;
 }

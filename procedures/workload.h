@@ -96,7 +96,7 @@ enum { MAX_ADDED_WORKLOADS = 16 };
 /* The built-in workloads and then the added ones, by index from 0; NULL past the last. */
 const struct workload *workload_at(size_t index);
 const struct workload *workload_added_at(size_t index);
-/* Refuses a name that is taken. The workload must last as long as any is looked up. */
+/* Shadows a built-in newer than 0.1.0, and refuses other taken names. It must last as long as any is looked up. */
 bool workload_add(const struct workload *workload, struct problem *problem);
 /* An unknown name is refused with the valid ones. */
 const struct workload *workload_find(const char *name, struct problem *problem);

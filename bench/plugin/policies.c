@@ -7,6 +7,7 @@
 
 #include "bench/baselines/baseline.h"
 #include "bench/plugin/embedded.h"
+#include "common/params.h"
 
 enum { ARGUMENT_NAME, ARGUMENT_USUAL, ARGUMENT_LOWEST, ARGUMENT_HIGHEST, ARGUMENT_SUMMARY, TUNABLE_ARGUMENTS };
 enum { MAX_TUNABLE_NAME = 40 }; /* so that its define fits a recipe */
@@ -64,8 +65,11 @@ bool policies_add_built_in(struct policies *policies, struct problem *problem) {
     return true;
 }
 
-static bool is_taken(const struct policies *policies, const char *name) {
-    return baseline_find(name) || policies_find(policies, name) || strcmp(name, "default") == 0;
+/* Those of release 0.1.0. A plug-in shadows any later built-in name, so that a new release breaks nobody's file. */
+static bool is_reserved(const char *name) {
+    static const char *const names[] = {"default", "fifo",  "local", "priority", "share",  "static", "steal", "grid",
+                                        "launch",  "graph", "cdp",   "textbook", "cublas", "memset", NULL};
+    return parse_choice("name", name, names, &(uint64_t){0}, &(struct problem){0});
 }
 
 /* A name must be fit for --policy A,B, for name.tunable=N and for CSV. */
@@ -103,16 +107,23 @@ static void read_summary(struct policy *policy) {
 bool policies_add_file(struct policies *policies, const char *path, struct problem *problem) {
     if (policies->count == MAX_POLICIES)
         return refuse(problem, "there may be %d policies at most", MAX_POLICIES);
-    struct policy *policy = &policies->all[policies->count];
-    if (!name_after_file(policy, path, problem))
+    struct policy added = {0};
+    if (!name_after_file(&added, path, problem))
         return false;
-    if (is_taken(policies, policy->name))
-        return refuse(problem, "%s: the name '%s' is taken; a policy is named after its file, so rename that", path,
-                      policy->name);
+    const struct policy *namesake = policies_find(policies, added.name);
+    if (namesake || baseline_find(added.name) || strcmp(added.name, "default") == 0) {
+        if ((namesake && namesake->path) || is_reserved(added.name))
+            return refuse(problem, "%s: the name '%s' is taken; a policy is named after its file, so rename that", path,
+                          added.name);
+        warn_user("the plug-in '%s' shadows the built-in %s of that name", added.name,
+                  namesake ? "policy" : "baseline");
+    }
     /* The library takes a bare word for the name of a built-in policy. */
-    if (asprintf(&policy->path, "%s%s", strpbrk(path, "./") ? "" : "./", path) < 0)
+    if (asprintf(&added.path, "%s%s", strpbrk(path, "./") ? "" : "./", path) < 0)
         return out_of_memory(problem);
-    policies->count++;
+    struct policy *policy = &policies->all[namesake ? (size_t)(namesake - policies->all) : policies->count++];
+    declarations_free(policy->declarations);
+    *policy = added;
     read_summary(policy);
     return declarations_read(policy->path, &policy->declarations, problem) && add_tunables(policy, problem);
 }

@@ -30,7 +30,7 @@ struct policies {
 };
 
 bool policies_add_built_in(struct policies *policies, struct problem *problem);
-/* The policy is named after the file, less its folder and its ending. A name that is taken is refused. */
+/* Named after the file, less its folder and ending. A taken name is refused, unless a newer built-in has it. */
 bool policies_add_file(struct policies *policies, const char *path, struct problem *problem);
 void policies_close(struct policies *policies);
 
