@@ -63,11 +63,12 @@ TEST_SOURCES := $(filter-out tests/fuzz/% tests/soak/% tests/released/0%,$(call 
 EMBED_swg_embedded := $(wildcard include/swingle/*.cuh) $(call below,queue schedulers runtime/abi runtime/device,%.cuh %.h)
 EMBED_workload := $(wildcard procedures/*/*.cu procedures/*/*.cuh procedures/*/*.h)
 EMBED_bench := $(wildcard schedulers/*.cuh bench/conformance/probes.*)
-EMBED_test := $(wildcard tests/device/*.cu tests/device/*.cuh tests/device/*.h examples/*.cu examples/*.cuh)
+EMBED_test := $(call below,tests/device tests/queue,%.cu %.cuh %.h) $(wildcard examples/*.cu examples/*.cuh)
+EMBED_released := $(call below,tests/released,%.cu %.cuh %.txt)
 
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/swg_embedded.o
 COMMAND_OBJECTS := $(COMMAND_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/workload.o $(OUT)/embedded/bench.o
-TEST_OBJECTS := $(TEST_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/test.o \
+TEST_OBJECTS := $(TEST_SOURCES:%=$(OUT)/obj/%.o) $(OUT)/embedded/test.o $(OUT)/embedded/released.o \
                 $(filter-out %/bench/main.c.o $(LIBRARY_OBJECTS),$(COMMAND_OBJECTS))
 OBJECTS := $(sort $(LIBRARY_OBJECTS) $(COMMAND_OBJECTS) $(TEST_OBJECTS))
 
