@@ -1,8 +1,10 @@
 /* What a program is like, and what came of its latest run. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "common/os/writer.h"
 #include "runtime/base/sized.h"
-#include "runtime/profile/trace_file.h"
+#include "runtime/profile/trace_json.h"
 #include "runtime/program.h"
 
 swg_status swg_program_get_info(const swg_program *program, swg_program_info *info) {
@@ -68,8 +70,31 @@ swg_status swg_program_get_totals(const swg_program *program, size_t procedure, 
     return SWG_OK;
 }
 
+static swg_status cannot_write(const char *path) {
+    const int cause = errno;
+    return swg_fail(swg_status_of(cause, SWG_ERROR_INVALID), "cannot write %s: %s", path, strerror(cause));
+}
+
+static swg_status write_events(const swg_program *program, const struct swg_event *events, size_t count,
+                               const char *path) {
+    struct output_file file;
+    if (!swg_output_open(&file, path))
+        return cannot_write(path);
+    const swg_status status = swg_trace_print(file.stream, &program->activity, program->module.names, events, count);
+    if (status == SWG_OK)
+        return swg_output_commit(&file) ? SWG_OK : cannot_write(path);
+    swg_output_discard(&file);
+    return status;
+}
+
 swg_status swg_program_write_trace(swg_program *program, const char *path) {
     SWG_REQUIRE(program);
     SWG_REQUIRE(path);
-    return swg_trace_write(&program->activity, program->module.names, path);
+    struct swg_event *events = NULL;
+    size_t count = 0;
+    swg_status status = swg_activity_fetch_trace(&program->activity, &events, &count);
+    if (status == SWG_OK)
+        status = write_events(program, events, count, path);
+    free(events);
+    return status;
 }

@@ -17,7 +17,6 @@
 #include <string.h>
 
 #include "common/os/clock.h"
-#include "runtime/backend/stop.h"
 #include "runtime/base/nvtx.h"
 #include "runtime/base/sized.h"
 #include "runtime/program/outcome.h"

@@ -2,10 +2,20 @@
 #ifndef SWINGLE_RUNTIME_BACKEND_BACKEND_H
 #define SWINGLE_RUNTIME_BACKEND_BACKEND_H
 
-#include <stdbool.h>
-
 #include "runtime/abi/launch.h"
 #include "runtime/compile/compiler.h"
+
+/* Why the host has raised its stop flag; the kernel only tells 0 from the rest. The causes share one word, so that a
+ * cancel which races with a start is either wholly seen or wholly cleared. Access is relaxed: it carries no data. */
+enum swg_stop_cause { SWG_STOP_BY_CANCEL = 1, SWG_STOP_OTHERWISE = 2 };
+
+static inline void swg_raise_stop(struct swg_host_flags *flags, enum swg_stop_cause cause) {
+    __atomic_fetch_or(&flags->stop, (uint32_t)cause, __ATOMIC_RELAXED);
+}
+
+static inline bool swg_is_cancelled(const struct swg_host_flags *flags) {
+    return (__atomic_load_n(&flags->stop, __ATOMIC_RELAXED) & SWG_STOP_BY_CANCEL) != 0;
+}
 
 struct swg_grid {
     uint32_t blocks;
@@ -27,6 +37,8 @@ struct swg_limits {
     uint64_t queue_memory_share;     /* default queues take one in so many of the free bytes */
 };
 
+enum { SWG_FIRST_KERNEL = -1 }; /* swg_kernel, which every program has */
+
 /* `device` and `module` are the back end's own. */
 struct swg_backend_ops {
     const struct swg_compiler *compiler;
@@ -47,10 +59,10 @@ struct swg_backend_ops {
 
     swg_status (*load)(void *device, const struct swg_binary *binary, void **module, struct swg_host_flags **flags);
     void (*unload)(void *module);
-    /* How many blocks one multiprocessor keeps resident; 0 if a block is too large. */
-    swg_status (*resident_blocks)(void *module, uint32_t block_threads, size_t shared_bytes, uint32_t *blocks);
-    /* The same for a procedure's own kernel in a wave baseline. */
-    swg_status (*resident_wave_blocks)(void *module, uint32_t procedure, uint32_t *blocks);
+    /* How many blocks one multiprocessor keeps resident; 0 if a block is too large. The kernel is SWG_FIRST_KERNEL,
+     * or in waves a procedure's own, by its index. */
+    swg_status (*resident_blocks)(void *module, int kernel, uint32_t block_threads, size_t shared_bytes,
+                                  uint32_t *blocks);
 
     /* Starts the clock and launches. */
     swg_status (*start)(void *module, const struct swg_launch_request *request);

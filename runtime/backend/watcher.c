@@ -34,8 +34,8 @@ static void *watch(void *own) {
     return NULL;
 }
 
-/* The launch ends by marking the kernel's end on the stream, which should come before the caller's next work there. But
- * that call can stall, and then the kernel's own word must do. */
+/* A launch ends by recording an event on the stream, which should come before the caller's next work there. But that
+ * call can stall, so after a while it is enough that the kernel has set its `started` flag. */
 static swg_status await_launch(struct swg_watcher *watcher, const uint32_t *kernel_has_started) {
     static const double patience_seconds = 0.1;
     const double start = swg_clock_seconds();

@@ -14,7 +14,7 @@
 struct trailer {
     uint32_t registers;
     uint32_t spill_bytes;
-    uint64_t checksum; /* of all before it, seeded with the key */
+    uint64_t checksum; /* of all before it, and of the key */
 };
 
 static void hash_text(XXH3_state_t *state, const char *text) { XXH3_128bits_update(state, text, strlen(text) + 1); }

@@ -1,4 +1,4 @@
-/* What a back end's compiler does: it turns a unit into a cubin or a shared object. */
+/* A back end's compiler, which makes a cubin or a shared object from a unit. */
 #ifndef SWINGLE_RUNTIME_COMPILE_COMPILER_H
 #define SWINGLE_RUNTIME_COMPILE_COMPILER_H
 
@@ -25,5 +25,9 @@ struct swg_compiler {
     /* Sets the image, the registers and the spills. */
     swg_status (*compile)(const struct swg_unit *unit, int architecture, struct swg_binary *binary);
 };
+
+/* If the log has a message marked SWG_BRIEFLY, or tells of an unlisted procedure, fails with that alone: the other
+ * errors follow from it. */
+swg_status swg_fail_if_brief(const char *log);
 
 #endif

@@ -3,8 +3,15 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/base/error.h"
+
+/* On both sides, the workers' records lie behind the tally. */
+static struct swg_worker_activity *workers_behind(struct swg_tally *tally) { return (void *)(tally + 1); }
+static size_t tally_bytes(const struct swg_activity *activity) {
+    return sizeof(struct swg_tally) + activity->worker_count * sizeof(struct swg_worker_activity);
+}
 
 static swg_status create_trace(struct swg_activity *activity, uint64_t capacity) {
     swg_runtime *runtime = activity->runtime;
@@ -28,21 +35,21 @@ swg_status swg_activity_create(struct swg_activity *activity, const swg_program_
         return SWG_OK;
     activity->worker_count = workers;
     struct swg_activity_launch *launch = &activity->on_device;
-    activity->workers = calloc(workers, sizeof *activity->workers);
-    if (activity->workers == NULL)
+    activity->device_bytes = tally_bytes(activity);
+    activity->tally = malloc(tally_bytes(activity));
+    if (activity->tally == NULL)
         return swg_out_of_memory();
-    activity->device_bytes = sizeof *launch->tally + workers * sizeof *launch->workers;
     void *memory = NULL;
     SWG_TRY(swg_runtime_alloc(activity->runtime, activity->device_bytes, &memory));
     launch->tally = memory;
-    launch->workers = (struct swg_worker_activity *)(launch->tally + 1);
+    launch->workers = workers_behind(launch->tally);
     return config->trace_capacity != 0 ? create_trace(activity, config->trace_capacity) : SWG_OK;
 }
 
 void swg_activity_destroy(struct swg_activity *activity) {
     swg_runtime_free(activity->runtime, activity->on_device.events);
     swg_runtime_free(activity->runtime, activity->on_device.tally);
-    free(activity->workers);
+    free(activity->tally);
 }
 
 swg_status swg_activity_prepare(struct swg_activity *activity, bool resumes) {
@@ -104,23 +111,35 @@ static void find_percentiles(const struct swg_tally *tally, swg_program_info *in
 }
 
 swg_status swg_activity_collect(struct swg_activity *activity) {
-    const struct swg_activity_launch *launch = &activity->on_device;
-    const uint32_t workers = activity->worker_count;
-    if (launch->tally == NULL)
+    if (activity->tally == NULL)
         return SWG_OK;
-    SWG_TRY(
-        swg_runtime_download(activity->runtime, activity->workers, launch->workers, workers * sizeof *launch->workers));
-    struct swg_tally *tally = malloc(sizeof *tally);
-    if (tally == NULL)
+    SWG_TRY(swg_runtime_download(activity->runtime, activity->tally, activity->on_device.tally, tally_bytes(activity)));
+    add_up_workers(workers_behind(activity->tally), activity->worker_count, &activity->summary);
+    find_percentiles(activity->tally, &activity->summary);
+    activity->is_collected = true;
+    return SWG_OK;
+}
+
+swg_status swg_activity_fetch_trace(const struct swg_activity *activity, struct swg_event **events, size_t *count) {
+    const struct swg_activity_launch *on_device = &activity->on_device;
+    if (on_device->events == NULL)
+        return swg_fail(SWG_ERROR_INVALID, "the program keeps no trace; create it with a trace_capacity");
+    if (!activity->is_collected)
+        return swg_fail(SWG_ERROR_INVALID, "there is no trace until a run has ended and has been waited for");
+    const uint32_t asked = activity->worker_count + activity->tally->pages_asked;
+    const size_t room = (size_t)(asked < on_device->pages ? asked : on_device->pages) * SWG_PAGE_EVENTS;
+    struct swg_event *all = *events = malloc(room * sizeof *all);
+    if (all == NULL)
         return swg_out_of_memory();
-    const swg_status status = swg_runtime_download(activity->runtime, tally, launch->tally, sizeof *tally);
-    if (status == SWG_OK) {
-        add_up_workers(activity->workers, workers, &activity->summary);
-        find_percentiles(tally, &activity->summary);
-        const uint32_t asked = workers + tally->pages_asked;
-        activity->pages_used = asked < launch->pages ? asked : launch->pages;
-        activity->is_collected = true;
+    SWG_TRY(swg_runtime_download(activity->runtime, all, on_device->events, room * sizeof *all));
+
+    /* Closes up what the workers left of their last pages. A worker's pages rise, so its events stay in order. */
+    *count = 0;
+    for (size_t page = 0; page < room; page += SWG_PAGE_EVENTS) {
+        const size_t end = workers_behind(activity->tally)[all[page].worker].next_event;
+        const size_t used = end - page < SWG_PAGE_EVENTS ? end - page : SWG_PAGE_EVENTS;
+        memmove(all + *count, all + page, used * sizeof *all);
+        *count += used;
     }
-    free(tally);
-    return status;
+    return SWG_OK;
 }

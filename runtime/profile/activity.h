@@ -1,5 +1,4 @@
-/* Activity: how the workers spent their time, and the events of a trace. If a program times neither, these do nothing.
- */
+/* How the workers spent their time, and the events of a trace. A program may record neither. */
 #ifndef SWINGLE_RUNTIME_PROFILE_ACTIVITY_H
 #define SWINGLE_RUNTIME_PROFILE_ACTIVITY_H
 
@@ -11,9 +10,8 @@ struct swg_activity {
     struct swg_activity_launch on_device;
     size_t device_bytes;
 
-    bool is_collected; /* the rest is of the latest kernel */
-    struct swg_worker_activity *workers;
-    uint32_t pages_used;
+    bool is_collected;        /* the rest is of the latest kernel */
+    struct swg_tally *tally;  /* the host's copy */
     swg_program_info summary; /* only the fields from busy_seconds on */
 };
 
@@ -23,5 +21,8 @@ void swg_activity_destroy(struct swg_activity *activity);
 /* Before each kernel, and after it has returned. */
 swg_status swg_activity_prepare(struct swg_activity *activity, bool resumes);
 swg_status swg_activity_collect(struct swg_activity *activity);
+
+/* Free *events even after an error. */
+swg_status swg_activity_fetch_trace(const struct swg_activity *activity, struct swg_event **events, size_t *count);
 
 #endif

@@ -1,6 +1,6 @@
 /* A worker's clock in a trace.
  *
- * The GPU's wall clock is the same on all multiprocessors, but coarse. Their cycle counters are fine, but differ in
+ * The GPU's wall clock is the same on all multiprocessors, but coarse. Their cycle clocks are fine, but differ in
  * origin and in rate, and the rate changes with the load. So an event has a reading of both. Time runs on from the last
  * reading by the cycles, and is then held within the tick that the wall clock shows. It is therefore never wrong by a
  * whole tick, nor does it run backwards. */

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/backend/stop.h"
 #include "runtime/base/error.h"
 
 static void list_queues(FILE *out, const struct swg_reports *reports) {

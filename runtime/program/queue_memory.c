@@ -92,7 +92,7 @@ static void carve_payloads(struct arena *arena, struct swg_queue_memory *memory)
     memory->joins.slots = carve(arena, (memory->joins.mask + 1UL) * module->layout.join_quads * SWG_QUAD_BYTES);
 }
 
-/* See struct swg_wave_launch. Each run prepares all of it anew. */
+/* See struct swg_wave_launch. None of it needs zeroing, since each run prepares it anew. */
 static void carve_waves(struct arena *arena, struct swg_queue_memory *memory, uint32_t capacity) {
     const struct swg_module *module = memory->module;
     memory->wave_state = carve(arena, sizeof *memory->wave_state);

@@ -149,7 +149,7 @@ static size_t read_results(struct swg_service *service, size_t procedure, char *
     size_t count = 0;
     for (; count < most && read_result(outlet, *position, results + count * bytes, bytes); count++)
         *position += words_for(bytes);
-    if (count > 0) /* after the reads, so that no sender overwrites them; pairs with nothing */
+    if (count > 0) /* after the reads, so that no sender overwrites them; no acquire pairs with it */
         __atomic_store_n(outlet.taken, *position, __ATOMIC_RELEASE);
     return count;
 }

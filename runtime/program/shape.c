@@ -46,8 +46,8 @@ static size_t lay_out(struct swg_shape *shape, uint32_t fixed_capacity, uint32_t
 
 /* How many blocks with so much shared memory one multiprocessor holds. */
 static swg_status resident_with(const struct swg_module *module, size_t shared_bytes, uint32_t *blocks) {
-    return module->runtime->backend->resident_blocks(module->handle, module->layout.block_threads, shared_bytes,
-                                                     blocks);
+    return module->runtime->backend->resident_blocks(module->handle, SWG_FIRST_KERNEL, module->layout.block_threads,
+                                                     shared_bytes, blocks);
 }
 
 static swg_status resident_at(struct swg_shape *shape, uint32_t fixed_capacity, uint32_t scale, uint32_t *blocks) {
@@ -84,8 +84,8 @@ static swg_status choose_blocks(struct swg_shape *shape, const swg_program_confi
         return swg_fail(SWG_ERROR_INVALID, "blocks is %u, but this program can have %u at most on %s", config->blocks,
                         most * multiprocessors, runtime->info.name);
 
-    /* Small deques spill and leave lanes empty. They shrink to a quarter for the sake of a few warps more, but once
-     * there are enough to hide latency, only to three quarters. */
+    /* More blocks mean smaller deques, which spill and leave lanes empty. So deques shrink to a quarter only to reach
+     * enough threads to hide latency. For blocks beyond those, they shrink to three quarters at most. */
     uint32_t roomy = 0;
     uint32_t ample = 0;
     SWG_TRY(resident_at(shape, config->deque_capacity, FULL_SCALE / 4, &roomy));
@@ -162,7 +162,7 @@ static swg_status choose_for_waves(struct swg_shape *shape, const swg_program_co
         const uint32_t threads = module->layout.waves.block_threads[i];
         const uint32_t shared_bytes = module->layout.waves.shared_bytes[i];
         uint32_t resident = 0;
-        SWG_TRY(module->runtime->backend->resident_wave_blocks(module->handle, i, &resident));
+        SWG_TRY(module->runtime->backend->resident_blocks(module->handle, (int)i, threads, shared_bytes, &resident));
         if (resident == 0)
             return swg_fail(SWG_ERROR_INVALID,
                             "a block of %s, with %u threads and %u bytes of shared memory, does not fit %s; use less "

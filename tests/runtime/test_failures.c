@@ -17,7 +17,7 @@ enum { QUEUE_CAPACITY = 300, DEQUE_CAPACITY = 256 };
 static const struct shape {
     const char *procedures[3];
     size_t tested;
-    size_t turn;
+    size_t variant;
 } shapes[] = {{{"Thread"}, 0, 2}, {{"Wide"}, 0, 0}, {{"Narrow", "Wide"}, 0, 1}, {{"Narrow", "Wide"}, 1, 1}};
 
 struct subject {
@@ -31,7 +31,7 @@ struct subject {
 static void for_each_subject(void (*check)(struct subject *)) {
     for (size_t policy = 0; swg_policy_name(policy); policy++) {
         for (const struct shape *shape = shapes; shape < shapes + COUNT_OF(shapes); shape++) {
-            if (!harness_has_turn(policy, shape->turn, 3))
+            if (!harness_policy_gets(policy, shape->variant, 3))
                 continue;
             struct subject subject = {.spec = {.file = "tests/device/trouble.cu",
                                                .procedures = shape->procedures,

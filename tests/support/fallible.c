@@ -26,7 +26,7 @@ struct holding {
 static bool watched;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* over all below */
 static struct fault_plan plan;
-static unsigned turns;
+static unsigned most_failures;
 static const char *armed_step;
 static const char *struck;
 static bool broken_has_struck;
@@ -40,7 +40,7 @@ bool faults_are_watched(void) { return __atomic_load_n(&watched, __ATOMIC_RELAXE
 
 void fallible_watch(struct fault_plan wanted) {
     plan = wanted;
-    turns = harness_exhaustive() ? 3 : 1;
+    most_failures = harness_exhaustive() ? 3 : 1;
     __atomic_store_n(&watched, true, __ATOMIC_RELAXED);
 }
 
@@ -85,7 +85,7 @@ static bool is_due(const char *call, bool is_harmless) {
         return false;
     if (plan.broken && !broken_has_struck && strcmp(call, plan.broken) == 0)
         return broken_has_struck = true;
-    if (path->visits++ != path->failures || path->failures == turns)
+    if (path->visits++ != path->failures || path->failures == most_failures)
         return false;
     path->failures++;
     struck = is_harmless ? NULL : call;

@@ -16,7 +16,8 @@ struct fault_plan {
 void fallible_watch(struct fault_plan wanted);
 
 /* Between these two, one call fails, on whichever thread: the first that has not yet failed in this step with the same
- * call stack. In an exhaustive sweep, a loop's first turns count apart. Disarming names it; NULL if none was left. */
+ * call stack. In an exhaustive sweep, a loop's first iterations count apart. Disarming names it; NULL if none was left.
+ */
 void fallible_arm(const char *step);
 const char *fallible_disarm(void);
 

@@ -128,15 +128,6 @@ int fallible_pthread_tryjoin_np(pthread_t thread, void **output) {
 }
 
 typedef posix_spawn_file_actions_t spawn_actions;
-TAKES(int, posix_spawn_file_actions_init, (spawn_actions * actions), (actions), ENOMEM, ENOMEM, actions)
-DROPS(posix_spawn_file_actions_destroy, (spawn_actions * actions), (actions), actions)
-CALLS(int, posix_spawn_file_actions_addchdir_np, (spawn_actions * actions, const char *path), (actions, path), ENOMEM,
-      ENOMEM)
-CALLS(int, posix_spawn_file_actions_addopen,
-      (spawn_actions * actions, int file, const char *path, int flags, mode_t mode), (actions, file, path, flags, mode),
-      ENOMEM, ENOMEM)
-CALLS(int, posix_spawn_file_actions_adddup2, (spawn_actions * actions, int from, int to), (actions, from, to), ENOMEM,
-      ENOMEM)
 TAKES(int, posix_spawn,
       (pid_t * child, const char *path, const spawn_actions *actions, const posix_spawnattr_t *attributes,
        char *const *words, char *const *variables),

@@ -37,8 +37,8 @@ bool harness_exhaustive(void) {
     return value && *value && strcmp(value, "0") != 0;
 }
 
-bool harness_has_turn(size_t policy, size_t turn, size_t turns) {
-    return policy % turns == turn || (harness_exhaustive() && !THREAD_SANITIZER);
+bool harness_policy_gets(size_t policy, size_t variant, size_t variants) {
+    return policy % variants == variant || (harness_exhaustive() && !THREAD_SANITIZER);
 }
 
 static size_t count_names(const char *const *names) {

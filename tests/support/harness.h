@@ -51,9 +51,9 @@ bool harness_exhaustive(void);
 /* Those of launch, graph and cdp that this back end has, by index from 0; NULL past the last. */
 const char *harness_wave_baseline(size_t index);
 
-/* Every program costs a compile for each policy. So where there are `turns` programs of a sort, a policy gets only one
- * of them, unless the sweep is exhaustive. This says whether the policy with this index gets program `turn`. */
-bool harness_has_turn(size_t policy, size_t turn, size_t turns);
+/* Every program costs a compile for each policy. So where a program has several variants, a policy gets only one of
+ * them, unless the sweep is exhaustive. This says whether the policy with this index gets that variant. */
+bool harness_policy_gets(size_t policy, size_t variant, size_t variants);
 
 #ifdef __SANITIZE_THREAD__
 enum { THREAD_SANITIZER = 1 };

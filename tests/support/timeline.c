@@ -24,10 +24,10 @@ static void require(bool holds, const json_t *event, const char *what) {
 }
 
 static void read_event(struct timeline *timeline, json_t *json, struct track *tracks, uint32_t workers) {
-    const char *phase, *name, *category = "";
+    const char *type, *name, *category = "";
     json_int_t process, thread, tasks = 0, batches = 0;
     double begin = -1, duration = -1;
-    require(json_unpack(json, "{s:s, s:s, s:I, s:I, s?s, s?F, s?F, s?{s?I, s?I}}", "ph", &phase, "name", &name, "pid",
+    require(json_unpack(json, "{s:s, s:s, s:I, s:I, s?s, s?F, s?F, s?{s?I, s?I}}", "ph", &type, "name", &name, "pid",
                         &process, "tid", &thread, "cat", &category, "ts", &begin, "dur", &duration, "args", "tasks",
                         &tasks, "batches", &batches) == 0,
             json, "malformed");
@@ -35,15 +35,15 @@ static void read_event(struct timeline *timeline, json_t *json, struct track *tr
         return;
     require(thread >= 1 && thread <= workers, json, "of no worker");
     struct track *track = &tracks[thread - 1];
-    if (strcmp(phase, "M") == 0) {
+    if (strcmp(type, "M") == 0) {
         timeline->tracks += !track->is_labelled;
         track->is_labelled = true;
         track->process = process;
         return;
     }
     require(*category != '\0' && track->is_labelled && process == track->process, json, "on a track with no label");
-    require(strcmp(category, "handover") == 0 ? strcmp(phase, "i") == 0 : strcmp(phase, "X") == 0 && duration >= 0,
-            json, "of the wrong phase");
+    require(strcmp(category, "handover") == 0 ? strcmp(type, "i") == 0 : strcmp(type, "X") == 0 && duration >= 0, json,
+            "of the wrong type");
     const int64_t begin_ns = llround(begin * 1000);
     require(begin_ns >= track->end_ns, json, "overlaps the one before");
     track->end_ns = begin_ns + llround(fmax(duration, 0) * 1000);

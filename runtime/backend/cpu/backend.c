@@ -13,7 +13,6 @@
 #include "runtime/backend/cpu/emulate.h"
 #include "runtime/backend/cpu/wave_loop.h"
 #include "runtime/backend/cpu/workspace.h"
-#include "runtime/backend/stop.h"
 #include "runtime/base/error.h"
 
 /* The emulated device: small, since idle lanes cost as much as busy ones, but with the shared memory of a large GPU. */
@@ -143,17 +142,13 @@ static swg_status load(void *device, const struct swg_binary *binary, void **loa
     return SWG_OK;
 }
 
-static swg_status resident_blocks(void *loaded, uint32_t block_threads, size_t shared_bytes, uint32_t *blocks) {
-    (void)loaded;
+static swg_status resident_blocks(void *loaded, int kernel, uint32_t block_threads, size_t shared_bytes,
+                                  uint32_t *blocks) {
+    (void)loaded, (void)kernel;
     const uint32_t by_threads = MULTIPROCESSOR_THREADS / block_threads;
     const uint32_t by_memory = (uint32_t)(MULTIPROCESSOR_SHARED_BYTES / shared_bytes);
     *blocks = by_threads < by_memory ? by_threads : by_memory;
     return SWG_OK;
-}
-
-static swg_status resident_wave_blocks(void *loaded, uint32_t procedure, uint32_t *blocks) {
-    const struct swg_wave_layout *waves = &((const struct module *)loaded)->waves.layout;
-    return resident_blocks(loaded, waves->block_threads[procedure], waves->shared_bytes[procedure], blocks);
 }
 
 static void *emulate(void *loaded) {
@@ -220,7 +215,6 @@ const struct swg_backend_ops swg_cpu_backend = {
     .load = load,
     .unload = unload,
     .resident_blocks = resident_blocks,
-    .resident_wave_blocks = resident_wave_blocks,
     .start = start,
     .poll = poll_run,
 };

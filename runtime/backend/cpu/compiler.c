@@ -1,6 +1,5 @@
 /* Compiling a unit to a shared object with $CXX. */
 #include <errno.h>
-#include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +12,6 @@
 #include "runtime/backend/backend.h"
 #include "runtime/backend/cpu/workspace.h"
 #include "runtime/base/error.h"
-#include "runtime/compile/compile_log.h"
 
 #ifdef SWG_SANITIZE
 #define SANITIZER "-fsanitize=" SWG_SANITIZE
@@ -27,28 +25,10 @@
     "-x c++ -std=c++17 -O1 -g -shared -fPIC -fvisibility=hidden -fno-strict-aliasing -fno-exceptions "                 \
     "-fstack-clash-protection -I. " SANITIZER
 
-/* A shell splits $CXX, which may hold options, as make would. It marks success with a file, because a host
- * that ignores SIGCHLD, or reaps all its children, leaves no exit status. */
+/* A script for a shell, whose $1 is the workspace. The shell splits $CXX, which may hold options, as make would. It
+ * marks success with a file, because a host that ignores SIGCHLD, or reaps all its children, leaves no exit status. */
 #define SUCCESS_MARK ".succeeded"
-#define COMPILER(arguments) "${CXX:-c++} " arguments " && : >" SUCCESS_MARK
-
-/* Returns 0 or an errno. */
-static int spawn_in(const struct swg_workspace *workspace, const char *command, pid_t *child) {
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error != 0)
-        return error;
-    error = posix_spawn_file_actions_addchdir_np(&actions, workspace->folder);
-    if (error == 0)
-        error =
-            posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, ".output", O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    if (error == 0)
-        error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    if (error == 0)
-        error = posix_spawn(child, "/bin/sh", &actions, NULL, (char *[]){"sh", "-c", (char *)command, NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
+#define COMPILER(arguments) "cd \"$1\" && exec >.output 2>&1 && ${CXX:-c++} " arguments " && : >" SUCCESS_MARK
 
 static swg_status read_output(const struct swg_workspace *workspace, const char *name, void **contents, size_t *bytes) {
     char path[PATH_MAX];
@@ -61,7 +41,8 @@ static swg_status read_output(const struct swg_workspace *workspace, const char 
 /* Runs the command in the workspace and yields what it printed. *succeeded tells how it ended. */
 static swg_status run_in(const struct swg_workspace *workspace, const char *command, char **output, bool *succeeded) {
     pid_t child = 0;
-    const int error = spawn_in(workspace, command, &child);
+    char *const words[] = {"sh", "-c", (char *)command, "sh", (char *)workspace->folder, NULL};
+    const int error = posix_spawn(&child, "/bin/sh", NULL, NULL, words, environ);
     if (error != 0)
         return swg_fail(swg_status_of(error, SWG_ERROR_UNAVAILABLE), "cannot start the C++ compiler: %s",
                         strerror(error));

@@ -39,7 +39,8 @@ struct Gathering {
     uint32_t arrivals = 0;
     uint32_t first_waiter = NONE;
     uint32_t round = 0;
-    // For ThreadSanitizer. Used in turn, or a fast lane's next round would leak into a slow lane's last.
+    // Addresses at which ThreadSanitizer sees the lanes synchronise. Rounds alternate between the two, or a fast
+    // lane's next round would seem ordered before a slow lane's return from this one.
     std::array<char, 2> orderings{};
 };
 

@@ -90,8 +90,10 @@ static swg_status load(void *device, const struct swg_binary *binary, void **han
     return SWG_OK;
 }
 
-static swg_status occupancy(const struct swg_cuda_module *module, const struct swg_cuda_kernel *kernel,
-                            uint32_t block_threads, size_t shared_bytes, uint32_t *blocks) {
+static swg_status resident_blocks(void *handle, int index, uint32_t block_threads, size_t shared_bytes,
+                                  uint32_t *blocks) {
+    const struct swg_cuda_module *module = handle;
+    const struct swg_cuda_kernel *kernel = index == SWG_FIRST_KERNEL ? &module->kernel : &module->waves.kernels[index];
     *blocks = 0;
     if (shared_bytes > kernel->most_shared_bytes)
         return SWG_OK;
@@ -101,18 +103,6 @@ static swg_status occupancy(const struct swg_cuda_module *module, const struct s
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, kernel->handle, (int)block_threads, shared_bytes);
     *blocks = (uint32_t)count;
     return swg_cuda_leave(module->device, error, "asking for the kernel's occupancy");
-}
-
-static swg_status resident_blocks(void *handle, uint32_t block_threads, size_t shared_bytes, uint32_t *blocks) {
-    const struct swg_cuda_module *module = handle;
-    return occupancy(module, &module->kernel, block_threads, shared_bytes, blocks);
-}
-
-static swg_status resident_wave_blocks(void *handle, uint32_t procedure, uint32_t *blocks) {
-    const struct swg_cuda_module *module = handle;
-    const struct swg_cuda_waves *waves = &module->waves;
-    return occupancy(module, &waves->kernels[procedure], waves->layout.block_threads[procedure],
-                     waves->layout.shared_bytes[procedure], blocks);
 }
 
 /* Before the clock starts. The first run builds the graph, whose grids are not known when the module is loaded. */
@@ -185,7 +175,6 @@ const struct swg_backend_ops swg_cuda_backend = {
     .load = load,
     .unload = unload,
     .resident_blocks = resident_blocks,
-    .resident_wave_blocks = resident_wave_blocks,
     .start = start,
     .poll = poll_run,
 };

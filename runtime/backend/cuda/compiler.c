@@ -8,7 +8,6 @@
 #include "runtime/backend/cuda/toolkit.h"
 #include "runtime/backend/cuda/zeroing_hazard.h"
 #include "runtime/base/error.h"
-#include "runtime/compile/compile_log.h"
 #include "runtime/compile/elf_image.h"
 
 /* Procedures share plain C headers with their host code, whose functions carry no __device__. */

@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include "runtime/backend/stop.h"
-
 static cudaError_t find_kernel(const struct swg_cuda_module *module, const char *name, struct swg_cuda_kernel *kernel) {
     SWG_CUDA_TRY(cudaLibraryGetKernel(&kernel->handle, module->library, name));
     /* This also forces the lazy load, which later might have to wait for a resident kernel. */

@@ -130,7 +130,7 @@ static void compile_for(int architecture) {
             expect_to_compile(&programs[i], architecture);
         return;
     }
-    /* The architectures take turns at even steps from the first program to the last. */
+    /* The architectures are spread at even steps from the first program to the last. */
     enum { SAMPLES = ARCHITECTURES * SAMPLES_EACH };
     for (size_t sample = 0; sample < SAMPLES; sample++)
         if (architectures[sample % ARCHITECTURES] == architecture)

@@ -20,10 +20,10 @@ static struct suite_subject subject_of(size_t policy) {
                                   .base = {.size = sizeof(swg_program_config), .policy = swg_policy_name(policy)}};
 }
 
-/* Each policy that has this turn, in every layout. */
-static void check_policies(enum suite_program program, uint32_t round_count, size_t turn, size_t turns) {
+/* Each policy that gets this variant, in every layout. */
+static void check_policies(enum suite_program program, uint32_t round_count, size_t variant, size_t variants) {
     for (size_t policy = 0; swg_policy_name(policy); policy++) {
-        if (!harness_has_turn(policy, turn, turns))
+        if (!harness_policy_gets(policy, variant, variants))
             continue;
         const struct suite_subject subject = subject_of(policy);
         struct conformance checker;
@@ -46,7 +46,7 @@ Test(conformance, widest_block) {
     check_policies(SUITE_WIDEST, 1, 5, 6);
 }
 
-/* The policies take turns: what varies here is the runtime's part. */
+/* Each policy gets some of these: what varies here is the runtime's part. */
 static void check_next_policy(size_t *policy, const struct probe_kind *kinds) {
     *policy = swg_policy_name(*policy + 1) ? *policy + 1 : 0;
     const struct suite_subject subject = subject_of(*policy);
@@ -144,7 +144,7 @@ static void check_wrapping_counters(const char *policy) {
 
 Test(conformance, tiny_queues_and_wrapping_counters) {
     for (size_t policy = 0; swg_policy_name(policy); policy++) {
-        if (harness_has_turn(policy, 0, 2)) {
+        if (harness_policy_gets(policy, 0, 2)) {
             check_tiny_queue(swg_policy_name(policy));
             check_wrapping_counters(swg_policy_name(policy));
         }

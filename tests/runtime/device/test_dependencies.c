@@ -29,7 +29,7 @@ static void check_policy(struct vertices *subject, struct harness_spec spec) {
     }
 }
 
-static void check_policies(size_t turn, uint32_t even_width, uint32_t odd_width, uint32_t cpu_size) {
+static void check_policies(size_t variant, uint32_t even_width, uint32_t odd_width, uint32_t cpu_size) {
     char defines[2][32];
     snprintf(defines[0], sizeof *defines, "EVEN_WIDTH=%u", even_width);
     snprintf(defines[1], sizeof *defines, "ODD_WIDTH=%u", odd_width);
@@ -39,10 +39,10 @@ static void check_policies(size_t turn, uint32_t even_width, uint32_t odd_width,
     struct vertices subject = {.widths = {even_width, odd_width}, .size = harness_on_gpu() ? 1 << 16 : cpu_size};
     vertices_allocate(&subject);
     for (size_t i = 0; (subject.policy = swg_policy_name(i)); i++)
-        if (harness_has_turn(i, turn, 3))
+        if (harness_policy_gets(i, variant, 3))
             check_policy(&subject, spec);
     for (size_t i = 0; (subject.policy = harness_wave_baseline(i)); i++)
-        if (harness_has_turn(i, turn, 3))
+        if (harness_policy_gets(i, variant, 3))
             check_policy(&subject, spec);
     vertices_free(&subject);
 }

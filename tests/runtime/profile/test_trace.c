@@ -152,11 +152,11 @@ static void check_chain(swg_program *program, const struct shape *shape, bool mu
     timeline_release(&timeline);
 }
 
-static void check_policies(size_t turn) {
+static void check_policies(size_t variant) {
     for (size_t policy = 0; swg_policy_name(policy) != NULL; policy++) {
-        if (!harness_has_turn(policy, turn, COUNT_OF(shapes)))
+        if (!harness_policy_gets(policy, variant, COUNT_OF(shapes)))
             continue;
-        const struct shape *shape = &shapes[turn];
+        const struct shape *shape = &shapes[variant];
         swg_program *program = trees(shape, config_of(shape, swg_policy_name(policy), ROOMY));
         assert_ok(harness_run(program, policy));
         check_whole(program, shape, TREE_TASKS);

@@ -40,7 +40,7 @@ static swg_status run_in_slices(swg_program *program, uint64_t seed) {
     return status;
 }
 
-/* Two procedures take turns. With an odd seed, the phases are sliced too. */
+/* Two procedures alternate. With an odd seed, the phases are sliced too. */
 static swg_status run_in_phases(swg_program *program, uint64_t seed) {
     const double slice = seed % 2 == 0 ? 0 : shortest_slice;
     uint32_t held = 0;
@@ -88,8 +88,8 @@ static void check_pauses(struct vertices *subject, uint64_t seed) {
     }
 }
 
-/* The programs and their turns are those of test_dependencies.c, so that the cache serves them. */
-static void check_policies(size_t turn, uint32_t even_width, uint32_t odd_width, uint32_t cpu_size) {
+/* The programs and their policies are those of test_dependencies.c, so that the cache serves them. */
+static void check_policies(size_t variant, uint32_t even_width, uint32_t odd_width, uint32_t cpu_size) {
     char even[32];
     char odd[32];
     snprintf(even, sizeof even, "EVEN_WIDTH=%u", even_width);
@@ -99,7 +99,7 @@ static void check_policies(size_t turn, uint32_t even_width, uint32_t odd_width,
         subject.size = 16;
     vertices_allocate(&subject);
     for (size_t i = 0; (subject.policy = swg_policy_name(i)); i++) {
-        for (uint32_t cramped = THREAD_SANITIZER; cramped < 2 && harness_has_turn(i, turn, 3); cramped++) {
+        for (uint32_t cramped = THREAD_SANITIZER; cramped < 2 && harness_policy_gets(i, variant, 3); cramped++) {
             subject.program = harness_program((struct harness_spec){.file = "tests/device/dependencies.cu",
                                                                     .procedures = NAMES("Vertex<0>", "Vertex<1>"),
                                                                     .defines = NAMES(even, odd),

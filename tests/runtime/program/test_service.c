@@ -140,11 +140,11 @@ static void stream_from_threads(swg_program *program, const struct shape *shape,
         finish_stream(&streams[i], count, policy);
 }
 
-static void check_policies(size_t turn) {
-    const struct shape *shape = &shapes[turn];
+static void check_policies(size_t variant) {
+    const struct shape *shape = &shapes[variant];
     const uint32_t count = harness_on_gpu() ? 20000 : 200;
     for (size_t i = 0; swg_policy_name(i); i++) {
-        if (!harness_has_turn(i, turn, COUNT_OF(shapes)))
+        if (!harness_policy_gets(i, variant, COUNT_OF(shapes)))
             continue;
         const char *policy = swg_policy_name(i);
         swg_program *program = create(shape, (struct harness_spec){.policy = policy, .service_capacity = ROOMY});

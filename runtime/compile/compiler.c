@@ -1,4 +1,4 @@
-#include "runtime/compile/compile_log.h"
+#include "runtime/compile/compiler.h"
 
 #include <string.h>
 
