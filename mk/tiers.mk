@@ -3,7 +3,7 @@
 
 # The cheap host suites, and each part of the scheduler once. A new device program costs seconds, so add few.
 CHECK_TESTS := compare/ fasta/ kept_results/ npy/ output_file/ params/ report/ results/ scoring/ toolkit/ verification/ \
-    api/ command/ plugins/ queue/ joins/ service/ waves/ answers/mixed conformance/mixed conformance/dependencies_of_mixed
+    api/ command/ plugins/ queue/ joins/ service/ waves/ answers/mixed conformance/boards conformance/mixed conformance/dependencies_of_mixed
 TSAN_TESTS := conformance/ mutation/ pauses/ queue/ service/ trace/
 # These spend their time in device code, and so add little host code to the rest.
 ASAN_LEAVES_OUT := answers/ architectures/ conformance/ examples/ failures/ joins/ matmul/ mutation/ nw/ order/ patterns/ \

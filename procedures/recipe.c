@@ -38,7 +38,6 @@ swg_program_config recipe_config(const struct recipe *recipe) {
         .procedure_count = recipe->procedure_count,
         .defines = recipe->defines,
         .define_count = recipe->define_count,
-        .blocks = recipe->blocks,
         .profile = recipe->profile,
         .service_capacity = recipe->service_capacity,
     };

@@ -22,7 +22,6 @@ struct recipe {
     size_t define_count;
     bool profile;
     char define_text[MAX_DEFINES][MAX_DEFINE_LENGTH];
-    uint32_t blocks;           /* for work that is faster with fewer than fit; 0 leaves it to the library */
     uint32_t service_capacity; /* for a workload that drives its run */
 };
 

@@ -30,9 +30,7 @@ struct Deque {
     // Also orders every lane's earlier use of the slots before every lane's later use.
     SWG_DEVICE void resize(u32 size) const {
         sync_warp();
-        if (lane_index() == 0)
-            *counts = {size, size};
-        sync_warp();
+        in_first_lane([&] { *counts = {size, size}; });
     }
 
     // Keeps `size` tasks: slot i gets the one from slot source(i), which rises with i and is never below it.

@@ -13,16 +13,17 @@ struct InitialTasks {
     const swg_initial_storage &storage;
     swg_lone_word *cursors;
     u32 *passed; // in shared memory: how far this worker knows its part of the array to be taken
-    u32 workers;
+    u32 workers; // that have a fixed first share: all, or none. Without them, one cursor serves all
 
     SWG_DEVICE bool may_remain() const { return *passed < storage.count; }
 
     // The whole warp moves a share into the empty deque, the first task on top, and learns its size.
     SWG_DEVICE u32 take(const Deque &deque, u32 worker) const {
         u32 share = worker;
-        if (*passed != 0) {
-            const u32 shard = worker & (storage.shards - 1);
-            share = workers + shard + once_per_warp([&] { return fetch_add(&cursors[shard].value, storage.shards); });
+        if (*passed != 0 || workers == 0) {
+            const u32 shards = workers == 0 ? 1 : storage.shards;
+            const u32 shard = worker & (shards - 1);
+            share = workers + shard + once_per_warp([&] { return fetch_add(&cursors[shard].value, shards); });
         }
         return load(deque, share, greatest(share + 1, workers));
     }

@@ -48,8 +48,8 @@ struct Mailboxes {
     // ---- The owner's side: calls of the whole warp ----
 
     SWG_DEVICE void open(u32 owner) const {
-        if (lane_index() == 0)
-            store_release(state(owner), OPEN); // pairs with the acquire in claim: the last delivery has been read
+        // pairs with the acquire in claim: the last delivery has been read
+        in_first_lane([&] { store_release(state(owner), OPEN); });
     }
 
     SWG_DEVICE Delivery peek(u32 owner) const {
@@ -70,9 +70,8 @@ struct Mailboxes {
 
     // Moves a delivery that peek or close has shown into the empty deque.
     SWG_DEVICE void collect(u32 owner, const Deque &deque, u32 count) const {
-        if (lane_index() == 0)
-            acquire(state(owner)); // pairs with the release in send
-        sync_warp();
+        // pairs with the release in send
+        in_first_lane([&] { acquire(state(owner)); });
         SWG_NO_UNROLL
         for (u32 i = lane_index(); i < count * deque.quads; i += WARP_LANES)
             deque.slots[i] = tasks(owner)[i];

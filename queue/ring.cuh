@@ -46,8 +46,7 @@ struct Ring {
         if (!use_slots(start, count, first, PRODUCER, watchdog, write))
             return length;
         sync_warp();
-        if (lane_index() == 0)
-            fetch_add(ready_count, count);
+        in_first_lane([&] { fetch_add(ready_count, count); });
         return length;
     }
 

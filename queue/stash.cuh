@@ -27,9 +27,7 @@ struct Stash {
 
     SWG_DEVICE void settle() {
         sync_warp();
-        if (lane_index() == 0)
-            count = least(static_cast<u32>(greatest(static_cast<i32>(count), 0)), CAPACITY);
-        sync_warp();
+        in_first_lane([&] { count = least(static_cast<u32>(greatest(static_cast<i32>(count), 0)), CAPACITY); });
     }
 
     // The whole warp, as the worker leaves.

@@ -8,7 +8,9 @@
 enum {
     SWG_QUAD_BYTES = 16,  /* containers move payloads in units of this */
     SWG_LINE_BYTES = 256, /* words this far apart do not slow each other */
-    SWG_MAX_CURSORS = 8
+    SWG_MAX_CURSORS = 8,
+    SWG_RANGE_PLACES = 32,   /* on a board; a lane serves each */
+    SWG_MAX_RANGE_WORDS = 72 /* its span, the largest payload, and the time of its spawn */
 };
 
 struct swg_lone_word {
@@ -44,6 +46,14 @@ struct swg_pool_storage {
     void *slots;
     uint32_t capacity;
     uint32_t mask; /* as in the ring */
+};
+
+struct swg_range_place {
+    uint32_t left;   /* pieces that nobody has claimed; signed */
+    uint32_t unread; /* pieces whose claimer has yet to read the range; 0 if the place is free */
+    uint32_t shift;  /* a piece has 2^shift tasks */
+    uint32_t range[SWG_MAX_RANGE_WORDS];
+    char apart[2 * SWG_LINE_BYTES - (3 + SWG_MAX_RANGE_WORDS) * sizeof(uint32_t)];
 };
 
 #endif

@@ -10,7 +10,9 @@ static uint64_t least_shared_bytes(const struct swg_binary *binary) {
     uint64_t worker_bytes = layout->worker_shared_bytes;
     for (uint32_t queue = 0; queue < layout->deque_count; queue++)
         worker_bytes += (uint64_t)layout->queues[queue].quads * SWG_QUAD_BYTES;
-    return layout->block_shared_bytes + (binary->mode->has_queues ? layout->block_workers * worker_bytes : 0);
+    const uint64_t loan_bytes = layout->scratch.most_loans != 0 ? layout->scratch.loan_bytes : 0;
+    return layout->block_shared_bytes + loan_bytes +
+           (binary->mode->has_queues ? layout->block_workers * worker_bytes : 0);
 }
 
 swg_status swg_compile(const swg_program_config *config, int architecture, swg_kernel_info *info) {
@@ -53,7 +55,7 @@ static swg_status create_parts(swg_program *program, const swg_program_config *c
     if (!program->module.mode->is_resident && (config->service_capacity != 0 || config->free_multiprocessors != 0))
         return swg_fail(SWG_ERROR_INVALID, "a baseline can neither be a service nor leave multiprocessors free");
     SWG_TRY(swg_shape_choose(&program->shape, config));
-    SWG_TRY(swg_activity_create(&program->activity, config, program->shape.workers));
+    SWG_TRY(swg_activity_create(&program->activity, config, program->shape.most_workers));
     SWG_TRY(swg_queue_memory_create(&program->memory, (uint32_t)config->queue_capacity));
     SWG_TRY(swg_reports_create(&program->reports));
     return config->service_capacity != 0 ? swg_service_create(&program->service, config->service_capacity) : SWG_OK;

@@ -91,6 +91,7 @@ static struct swg_launch build_launch(const swg_program *program, const swg_run_
                                 .next_cursors = memory->cursors[!memory->current_cursors],
                                 .host_flags = module->flags,
                                 .policy_memory = memory->policy_memory,
+                                .range_boards = memory->range_boards,
                                 .reports = memory->reports,
                                 .marks = memory->marks,
                                 .snapshot = pauses->may_pause ? pauses->snapshot : NULL,
@@ -106,8 +107,11 @@ static struct swg_launch build_launch(const swg_program *program, const swg_run_
                                 .initial_tasks = (uint32_t)swg_reports_queued(&program->reports, ~pauses->held),
                                 .workers = shape->workers,
                                 .multiprocessors = (uint32_t)module->runtime->info.multiprocessors,
+                                .block_reciprocal = INT32_MAX / shape->first_grid.blocks + 1,
                                 .shared_bytes = shape->first_grid.shared_bytes,
                                 .worker_shared_bytes = shape->worker_shared_bytes,
+                                .scratch_loans = shape->needs.scratch_loans,
+                                .loans_offset = shape->loans_offset,
                                 .joins = memory->joins,
                                 .waves = shape->waves,
                                 .activity = program->activity.on_device};
@@ -134,7 +138,7 @@ static swg_status launch_kernel(swg_program *program, const swg_run_config *sett
     run->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : default_timeout_seconds;
     const double timeout = serves && settings->timeout_seconds == 0 ? INFINITY : run->timeout_seconds;
 
-    SWG_TRY(swg_activity_prepare(&program->activity, program->pauses.resumes));
+    SWG_TRY(swg_activity_prepare(&program->activity, program->shape.workers, program->pauses.resumes));
     __atomic_store_n(&module->flags->started, 0, __ATOMIC_RELAXED);
     __atomic_store_n(&module->flags->close, 0, __ATOMIC_RELAXED);
     memset(module->flags->orders, 0, sizeof module->flags->orders);
@@ -156,6 +160,15 @@ static swg_status launch_kernel(swg_program *program, const swg_run_config *sett
     return SWG_OK;
 }
 
+/* A snapshot has the size of the shape that it was made for, and to free it could wait for other work on the device. */
+static swg_status adapt_shape(swg_program *program) {
+    bool has_other_workers = false;
+    if (program->pauses.snapshot == NULL)
+        SWG_TRY(swg_shape_adapt(&program->shape, &has_other_workers));
+    program->memory.needs_zeroing |= has_other_workers; /* a policy lays out its memory by their number */
+    return SWG_OK;
+}
+
 swg_status swg_program_start(swg_program *program, const swg_run_config *config) {
     SWG_REQUIRE(program);
     swg_run_config settings;
@@ -167,6 +180,7 @@ swg_status swg_program_start(swg_program *program, const swg_run_config *config)
     const swg_status uploaded = swg_initial_tasks_upload(&program->initial);
     swg_nvtx_end(uploading);
     SWG_TRY(uploaded);
+    SWG_TRY(adapt_shape(program));
     SWG_TRY(swg_pauses_prepare(&program->pauses, &settings, false));
     swg_reports_begin_run(&program->reports, &program->initial);
     SWG_TRY(swg_queue_memory_begin_run(&program->memory));
@@ -231,6 +245,11 @@ static swg_status collect(swg_program *program) {
     const swg_status status = swg_outcome_read(&program->reports, &program->pauses, program->run.timeout_seconds);
     program->run.state = status == SWG_PAUSED ? SWG_RUN_PAUSED : SWG_RUN_IDLE;
     program->memory.needs_zeroing = status != SWG_OK;
+    if (status == SWG_OK) {
+        program->shape.runs++;
+        for (uint32_t queue = 0; queue < program->module.layout.queue_count; queue++)
+            program->shape.tasks[queue] += (double)swg_reports_cell(&program->reports, queue, SWG_QUEUE_TASKS);
+    }
     return status;
 }
 

@@ -33,30 +33,58 @@ struct Priority : Steal {
     }
 
     SWG_DEVICE Turn take(Worker &worker) {
-        if (sorted_queues() == 0)
-            return Steal::take(worker);
         if (const u32 held = worker.deques(sorted_queues()))
             return {highest_bit(held)};
         const bool is_due = must_look || worker.now - last_look >= interval;
-        if (is_due || (worker.deques(TASK_QUEUES | RANGE_QUEUES) == 0 && worker.may_poll_shared())) {
+        const bool looks = is_due || (worker.deques(TASK_QUEUES | RANGE_QUEUES) == 0 && worker.may_poll_shared());
+        if (looks) {
             last_look = worker.now;
             sort_backlogs(worker);
+        }
+        const u32 range = range_to_unfold(worker, looks);
+        if (looks && range == NO_QUEUE) {
             const u32 queue = take_most_urgent(worker);
             must_look = queue != NO_QUEUE;
             if (must_look)
                 return {queue};
         }
-        Turn turn = Steal::take(worker);
+        Turn turn = Steal::take(worker); // which also deals the halves of ranges
+        if (range != NO_QUEUE && worker.deque(range).size() != 0)
+            return {range, 0, 0};
         turn.cycles = least(turn.cycles, interval - least(worker.now - last_look, interval));
         return turn;
     }
 
-private:
     static SWG_DEVICE constexpr u32 sorted_queues() {
         u32 queues = 0;
         for (u32 queue = 0; queue < PROCEDURES; queue++)
             queues |= rings(queue) != 0 ? 1U << queue : 0;
         return queues;
+    }
+
+private:
+    static SWG_DEVICE constexpr u32 sorted_ranges() {
+        u32 queues = 0;
+        for (u32 queue = PROCEDURES; queue < QUEUES; queue++)
+            queues |= rings(Worker::procedure(queue)) != 0 ? 1U << queue : 0;
+        return queues;
+    }
+
+    // A range may hold the most urgent task of all, so it becomes tasks before any of them runs: unless the buckets are
+    // crowded, since it may also be too large for them. Returns its queue, with a range in that deque.
+    SWG_DEVICE u32 range_to_unfold(Worker &worker, bool looks) {
+        if (sorted_ranges() == 0)
+            return NO_QUEUE;
+        const u32 held = worker.deques(sorted_ranges());
+        const u32 waiting = held != 0 || !looks ? held : worker.backlogs(sorted_ranges());
+        if (waiting == 0)
+            return NO_QUEUE;
+        const u32 queue = highest_bit(waiting);
+        const u32 tasks = Worker::procedure(queue);
+        if (any(lane_index() < rings(tasks) && worker.ring_is_crowded(tasks, lane_index())))
+            return NO_QUEUE;
+        flush(worker);
+        return worker.deque(queue).size() != 0 || worker.refill(queue) != 0 ? queue : NO_QUEUE;
     }
 
     // Initial tasks, and spawns that overflowed a deque, have yet to find their buckets.
@@ -96,6 +124,12 @@ private:
     }
 };
 
+// With nothing to sort it is steal, at its full speed.
+template <u32 SORTED_QUEUES>
+struct PriorityOrSteal : Priority {};
+template <>
+struct PriorityOrSteal<0> : BasicSteal<true> {};
+
 } // namespace swg
 
-SWG_POLICY(swg::Priority);
+SWG_POLICY(swg::PriorityOrSteal<swg::Priority::sorted_queues()>);

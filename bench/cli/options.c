@@ -13,7 +13,7 @@ const char *const backend_names[] = {
 /* In the order of enum command. */
 static const char *const command_names[] = {"run", "bench", "list", "check", "compare", "report", NULL};
 
-enum { MAX_BLOCK_COUNTS = 256 };
+enum { MAX_SIZES = 256 };
 enum { MAX_TRACE_CAPACITY = 1 << 30 }; /* the library's limit, so that it is met before anything runs */
 
 /* ---- The table ---- */
@@ -78,6 +78,8 @@ static const struct option_row rows[] = {
      .help = "tasks per procedure in global memory (default: scales with free memory)"},
     {"--blocks", "N,M", WORKLOADS, LIST, AT(blocks),
      .help = "thread blocks in the kernel; bench takes several (default: all that stay resident)"},
+    {"--workers", "N,M", WORKLOADS, LIST, AT(workers),
+     .help = "in place of --blocks: so many warps, or teams of the one wide width, for every contender alike"},
     {"--metg", NULL, WORKLOADS, FLAG, AT(measure.metg),
      .help = "with bench delay-fmads: find the shortest tasks that keep half of the peak rate"},
     {"--slice", "SECONDS", RUNS, REAL, AT(measure.slice_seconds), .reals = {1e-6, 1e9},
@@ -188,30 +190,38 @@ bool options_check_output_name(const char *option, const char *path, struct prob
            refuse(problem, "%s needs a file's name, not '%s'; for a file of that name, write ./%s", option, path, path);
 }
 
-static bool read_blocks(const char *list, size_t index, uint64_t *blocks, struct problem *problem) {
+static bool read_size(const char *option, const char *list, size_t index, uint64_t *size, struct problem *problem) {
     struct list_item item;
     return commas_item(list, index, &item, problem) &&
-           parse_count("--blocks", item.text, (struct count_range){1, INT32_MAX}, blocks, problem);
+           parse_count(option, item.text, (struct count_range){1, INT32_MAX}, size, problem);
 }
 
-static bool check_blocks(const char *list, struct problem *problem) {
-    if (commas_count(list) > MAX_BLOCK_COUNTS)
-        return refuse(problem, "--blocks may have %d values at most", MAX_BLOCK_COUNTS);
-    uint64_t blocks = 0;
+static bool check_sizes(const struct options *options, const char *option, const char *list, struct problem *problem) {
+    if (options->blocks && options->workers)
+        return refuse(problem, "--blocks and --workers cannot be combined");
+    if (commas_count(list) > MAX_SIZES)
+        return refuse(problem, "%s may have %d values at most", option, MAX_SIZES);
+    uint64_t size = 0;
     for (size_t i = 0; i < commas_count(list); i++)
-        if (!read_blocks(list, i, &blocks, problem))
+        if (!read_size(option, list, i, &size, problem))
             return false;
     return true;
 }
 
-size_t options_blocks_count(const struct options *options) {
-    return options->blocks ? commas_count(options->blocks) : 1;
+static const char *sizes_of(const struct options *options) {
+    return options->workers ? options->workers : options->blocks;
 }
 
-uint32_t options_blocks_at(const struct options *options, size_t index) {
-    uint64_t blocks = 0;
-    struct problem none; /* check_blocks has seen the values */
-    return options->blocks && read_blocks(options->blocks, index, &blocks, &none) ? (uint32_t)blocks : 0;
+size_t options_size_count(const struct options *options) {
+    return sizes_of(options) ? commas_count(sizes_of(options)) : 1;
+}
+
+struct kernel_size options_size_at(const struct options *options, size_t index) {
+    struct kernel_size size = {.in_workers = options->workers != NULL};
+    struct problem none; /* check_sizes has seen the values */
+    if (sizes_of(options))
+        read_size("", sizes_of(options), index, &size.count, &none);
+    return size;
 }
 
 static bool apply(struct options *options, const struct option_row *row, const char *value, struct problem *problem) {
@@ -235,7 +245,7 @@ static bool apply(struct options *options, const struct option_row *row, const c
         if (*text) /* a second list would silently take the place of the first */
             return refuse(problem, "%s is given twice; write %s %s,%s", row->name, row->name, *text, value);
         *text = value;
-        return text != &options->blocks || check_blocks(value, problem);
+        return text == &options->policies || check_sizes(options, row->name, value, problem);
     case FORMAT:
         if (options->format != FORMAT_TABLE && options->format != row->format)
             return refuse(problem, "--json and --csv cannot be combined");

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "bench/cli/kernel_size.h"
 #include "bench/cli/measure_config.h"
 #include "common/problem.h"
 
@@ -28,6 +29,7 @@ struct options {
     const char *plugins[MAX_PLUGINS + 1]; /* the files of --plugin and of check; ends with NULL */
     const char *policies;                 /* separated by commas, or NULL */
     const char *blocks;                   /* likewise */
+    const char *workers;                  /* likewise */
     swg_backend backend;
     uint64_t device;
     bool device_given;
@@ -56,8 +58,8 @@ void options_print_help(FILE *stream, enum command command);
 /* Refuses "-", and an option that stands where the name was left out, as in `--trace --counters`. */
 bool options_check_output_name(const char *option, const char *path, struct problem *problem);
 
-/* The values of --blocks; without it, the one value 0. */
-size_t options_blocks_count(const struct options *options);
-uint32_t options_blocks_at(const struct options *options, size_t index);
+/* The values of --blocks or --workers; without either, one of 0. */
+size_t options_size_count(const struct options *options);
+struct kernel_size options_size_at(const struct options *options, size_t index);
 
 #endif

@@ -167,8 +167,8 @@ static bool accepts(const struct options *options, const struct tunings *tunings
     if (options->words[0])
         return refuse(problem, "check takes one policy and its tunables, as %s.NAME=N, not '%s'", policy->name,
                       options->words[0]);
-    if (options->format != FORMAT_TABLE || options->blocks != 0 || options->measure.queue_capacity != 0 ||
-        options->policies || options->measure.metg)
+    if (options->format != FORMAT_TABLE || options->blocks || options->workers ||
+        options->measure.queue_capacity != 0 || options->policies || options->measure.metg)
         return refuse(problem, "the check of a policy takes only --backend, --device, --seed, --repeats and --timeout");
     return tunings_count(tunings, policy) == 1 || refuse(problem, "check takes one value for each tunable");
 }

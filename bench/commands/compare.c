@@ -86,8 +86,9 @@ static enum exit_status compare(const struct options *options, const struct resu
 
     /* A script must not take this for "nothing got slower". */
     if (comparison.totals[CHANGE_ONLY_OLD] + comparison.totals[CHANGE_ONLY_NEW] == comparison.count) {
-        refuse(problem, "the two sides have no case in common: workload, parameters, policy, tunables and --blocks "
-                        "must all agree");
+        refuse(problem,
+               "the two sides have no case in common: workload, parameters, policy, tunables and --blocks or --workers "
+               "must all agree");
         return EXIT_USAGE;
     }
     return comparison_regressions(&comparison) ? EXIT_FAILED : EXIT_OK;

@@ -70,7 +70,7 @@ static const char report_help[] =
     "\n"
     "Turns results of `swingle bench --json` into one HTML file that needs no other. As the results allow, it plots\n"
     "rate by policy, efficiency against task size (from --metg) and scaling with the worker count (from --blocks\n"
-    "1,8,64). It needs gnuplot.\n";
+    "or --workers 1,8,64). It needs gnuplot.\n";
 
 static const char report_notes[] =
     "Exit status: 0; 1 if the output could not be written; 2 for bad usage or input, or no working gnuplot.\n";

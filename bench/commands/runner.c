@@ -12,17 +12,17 @@ static void end_interrupted_output(void *context) {
     fputs("swingle: interrupted\n", stderr);
 }
 
-/* One job serves all the values of --blocks, so that its reference is computed once. */
+/* One job serves all the values of --blocks or --workers, so that its reference is computed once. */
 static void run_case(struct contest *contest, struct progress *progress, size_t index) {
     const struct plan *plan = contest->plan;
-    const size_t blocks_count = options_blocks_count(plan->options);
+    const size_t size_count = options_size_count(plan->options);
     struct job *job = &contest->job;
     *job = (struct job){0};
     contest->open_error = (struct problem){0};
     contest->saved = false;
-    for (size_t i = 0; i < blocks_count && !contest->is_unwanted; i++) {
-        contest->number = index * blocks_count + i + 1;
-        contest->blocks = options_blocks_at(plan->options, i);
+    for (size_t i = 0; i < size_count && !contest->is_unwanted; i++) {
+        contest->number = index * size_count + i + 1;
+        contest->size = options_size_at(plan->options, i);
         if (!shard_has(&plan->shard, contest->number - 1))
             continue;
         progress->case_number = contest->number;

@@ -226,6 +226,8 @@ static void tell_circumstances(struct conformance *checker, const struct trial *
         trial->shape->tasks, trial->seed, config->policy ? config->policy : "the default policy");
     if (config->blocks != 0)
         say(checker, ", on %u block(s)", config->blocks);
+    if (config->workers != 0)
+        say(checker, ", on %" PRIu64 " worker(s)", config->workers);
     if (config->deque_capacity != 0)
         say(checker, ", with deques of %u task(s)", config->deque_capacity);
 }

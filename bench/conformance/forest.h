@@ -7,12 +7,14 @@
 
 #include "bench/conformance/probes.h"
 
+enum { PROBE_HOARD = 2 };
+
 /* A procedure of the checker's program. */
 struct probe_kind {
     uint32_t width;         /* 0 ends a list */
     uint32_t payload_bytes; /* 4 to 256 */
     bool ranges;
-    bool scratch;
+    int scratch; /* 0, 1, or PROBE_HOARD for so much that it is lent */
 };
 
 struct forest_shape {

@@ -58,13 +58,14 @@ struct ProbePriority<BYTES, true> {
     }
 };
 
-template <u32 WIDTH, bool SCRATCH>
-struct ProbeScratch {};
+// SCRATCH is 1 for a word for each lane, and 2 for a hoard.
+template <u32 WIDTH, u32 SCRATCH>
+struct ProbeScratch {
+    u32 stamps[SCRATCH == 1 ? WIDTH : 32 * WIDTH];
+};
 
 template <u32 WIDTH>
-struct ProbeScratch<WIDTH, true> {
-    u32 stamps[WIDTH];
-};
+struct ProbeScratch<WIDTH, 0> {};
 
 // Never 0, which is what fresh memory holds.
 SWG_DEVICE u32 stamp_of(const probe_args &args, u32 word) { return (word + args.salt) * 2 + 1; }
@@ -110,7 +111,7 @@ SWG_DEVICE void leave_trail(const probe_args &args, u32 word) {
 }
 
 // With a WEIGHT other than 0, its tasks have priorities too.
-template <u32 WIDTH, u32 BYTES, bool RANGES, bool SCRATCH, u32 WEIGHT>
+template <u32 WIDTH, u32 BYTES, bool RANGES, u32 SCRATCH, u32 WEIGHT>
 struct Probe : swg::Procedure, ProbeRanges<BYTES, RANGES>, ProbePriority<BYTES, WEIGHT != 0> {
     static constexpr u32 width = WIDTH;
     static constexpr u32 weight = WEIGHT != 0 ? WEIGHT : 1;
@@ -131,7 +132,7 @@ struct Probe : swg::Procedure, ProbeRanges<BYTES, RANGES>, ProbePriority<BYTES, 
             swg::fetch_add(&tally.blind, 1U);
         if (!payload.is_intact())
             swg::fetch_add(&tally.garbled, 1U);
-        if constexpr (SCRATCH) {
+        if constexpr (SCRATCH != 0) {
             task.scratch.stamps[task.rank] = stamp_of(args, plan.trail + task.rank);
             task.sync();
         }
@@ -139,7 +140,7 @@ struct Probe : swg::Procedure, ProbeRanges<BYTES, RANGES>, ProbePriority<BYTES, 
         swg::fetch_add(&tally.ran, 1U);
         spawn_children<PROBES>(task, id, plan);
 
-        if constexpr (SCRATCH) {
+        if constexpr (SCRATCH != 0) {
             const u32 opposite = WIDTH - 1 - task.rank;
             if (task.scratch.stamps[opposite] != stamp_of(args, plan.trail + opposite))
                 swg::fetch_add(&tally.crowded, 1U);

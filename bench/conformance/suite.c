@@ -26,7 +26,7 @@ static const struct {
                      80,
                      {{1, 17, false, true},
                       {32, 4, false, false},
-                      {64, 4, true, true},
+                      {64, 4, true, PROBE_HOARD},
                       {96, 255, false, false},
                       {224, 33, false, true}}},
     /* With one queue, the compiler drops much of the worker loop. */

@@ -41,7 +41,7 @@ static void add_contender(struct contest *contest, struct batch *batch, const st
     struct result *result = &batch->results[index];
     *result = (struct result){.spec = contest->job.spec,
                               .policy = contender->name,
-                              .blocks = contest->blocks,
+                              .size = contest->size,
                               .tuning = tunings_at(&contest->plan->tunings, contender->policy, tuning)};
     batch->extra_results[index] = *result;
     if (contender->obstacle) {
@@ -99,7 +99,7 @@ static void save(struct contest *contest, const struct trial *trials, size_t cou
         return;
     contest->saved = true;
     struct result again = {
-        .spec = spec, .policy = first->result->policy, .blocks = contest->blocks, .tuning = first->result->tuning};
+        .spec = spec, .policy = first->result->policy, .size = contest->size, .tuning = first->result->tuning};
     struct trial trial = {.setting = first->setting, .result = &again};
     if (count > 1 || inspection_is_wanted(first->setting.config)) /* others have run since */
         trial_conclude(&trial, trial_open(&trial) && trial_warm_up(&trial));
@@ -204,7 +204,7 @@ static void run_batch(struct contest *contest, struct batch *batch) {
 static bool count_workers(struct contest *contest, struct batch *batch, struct problem *problem) {
     const struct measurement measurement = measurement_of(contest, batch);
     uint64_t threads = 0;
-    if (!measure_resident_threads(&measurement, contest->blocks, &threads, problem))
+    if (!measure_resident_threads(&measurement, contest->size, &threads, problem))
         return false;
     batch->metg.workers = metg_workers(contest->job.spec, threads);
     return true;
@@ -227,7 +227,7 @@ void contest_run(struct contest *contest) {
         tell(contest, NEWS_FAILURE, &failure, 1);
         return;
     }
-    if (is_open && contest->config->metg) /* if this fails, another value of --blocks may still do */
+    if (is_open && contest->config->metg) /* if this fails, another size of kernel may still do */
         contest->is_open = count_workers(contest, batch, &contest->open_error);
     if (interrupt_requested())
         interrupt_exit();

@@ -1,4 +1,4 @@
-/* All the contenders on one case, at one value of --blocks: compiled, timed, inspected and reported. */
+/* All the contenders on one case, at one size of kernel: compiled, timed, inspected and reported. */
 #ifndef BENCH_MEASURE_CONTEST_H
 #define BENCH_MEASURE_CONTEST_H
 
@@ -28,7 +28,7 @@ struct contest {
     bool is_open;              /* the job */
     struct problem open_error; /* why it is not */
     size_t number;             /* in the whole sweep, from 1 */
-    uint32_t blocks;
+    struct kernel_size size;
     bool saved;          /* the files that the case's parameters ask for */
     struct batch *batch; /* contest_run's own; guarded by interrupt_defer */
 };

@@ -33,7 +33,7 @@ void measure_curve(struct trial *trial) {
     trial_conclude(trial, went_well);
 }
 
-bool measure_resident_threads(const struct measurement *measurement, uint32_t blocks, uint64_t *threads,
+bool measure_resident_threads(const struct measurement *measurement, struct kernel_size size, uint64_t *threads,
                               struct problem *problem) {
     const struct workload_case *spec = measurement->job->spec;
     struct recipe recipe = {0};
@@ -41,13 +41,16 @@ bool measure_resident_threads(const struct measurement *measurement, uint32_t bl
     swg_program_config config = recipe_config(&recipe);
     config.policy = spec->workload->default_policy;
     config.queue_capacity = 1; /* it will not run */
-    config.blocks = blocks;
+    apply_size(size, &config);
 
     swg_program *program = NULL;
     swg_program_info info = {.size = sizeof info};
+    swg_procedure_info procedure = {.size = sizeof procedure};
     const bool known = succeeded(swg_program_create(measurement->job->runtime, &config, &program), problem) &&
-                       succeeded(swg_program_get_info(program, &info), problem);
+                       succeeded(swg_program_get_info(program, &info), problem) &&
+                       succeeded(swg_program_get_procedure_info(program, 0, &procedure), problem);
     swg_program_destroy(program);
-    *threads = (uint64_t)info.blocks * info.block_threads;
+    const bool counts_warps = size.in_workers && procedure.width <= 32;
+    *threads = counts_warps ? (uint64_t)info.workers * 32 : (uint64_t)info.blocks * info.block_threads;
     return known;
 }

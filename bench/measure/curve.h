@@ -8,7 +8,7 @@
 void measure_curve(struct trial *trial);
 
 /* The threads that stay resident under the workload's default policy. */
-bool measure_resident_threads(const struct measurement *measurement, uint32_t blocks, uint64_t *threads,
+bool measure_resident_threads(const struct measurement *measurement, struct kernel_size size, uint64_t *threads,
                               struct problem *problem);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "bench/cli/kernel_size.h"
 #include "bench/cli/measure_config.h"
 #include "bench/measure/metg.h"
 #include "bench/plan/tuning.h"
@@ -42,7 +43,7 @@ struct result {
     const struct workload_case *spec;
     const char *policy;
     struct tuning tuning;
-    uint32_t blocks; /* of --blocks, or 0 */
+    struct kernel_size size;
     enum outcome outcome;
     enum verdict verdict;
     struct problem remark; /* the cause, unless timed; then it may qualify the verdict */

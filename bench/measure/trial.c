@@ -36,8 +36,7 @@ swg_program_config trial_config(struct trial *trial) {
     swg_program_config program = recipe_config(&trial->recipe);
     program.policy = result->tuning.policy ? policy_source(result->tuning.policy) : result->policy;
     program.queue_capacity = config->queue_capacity;
-    if (result->blocks > 0 || !result->tuning.policy) /* a recipe's blocks are for a resident kernel */
-        program.blocks = result->blocks;
+    apply_size(result->size, &program);
     if (trial->setting.instrumented) {
         program.profile = SWG_PROFILE_WORKERS;
         if (config->trace)

@@ -25,7 +25,7 @@ struct pending_result {
     bool is_due; /* there is a result, and it has not been reported */
 };
 
-/* Set the first three fields, and zero the rest. The result starts with only its case, blocks, policy and tuning. */
+/* Set the first three fields, and zero the rest. The result starts with only its case, size, policy and tuning. */
 struct trial {
     struct measurement setting;
     struct result *result;

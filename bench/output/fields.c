@@ -18,6 +18,7 @@ struct fields fields_of(const struct output *output, const struct result *result
     const struct inspection *inspection = &result->inspection;
     const swg_program_info *program = &result->program, *activity = &inspection->program;
     const struct metg *metg = &result->metg;
+    const struct kernel_size size = result->size;
     const double efficiency = result->rate / metg->peak_rate;
     const bool timed = result->outcome == OUTCOME_TIMED;
 
@@ -31,8 +32,9 @@ struct fields fields_of(const struct output *output, const struct result *result
         {"params", IN_BOTH, {.type = VALUE_PARAMS}},
         {"policy", IN_BOTH, text(result->policy)},
         {"tunables", IN_BOTH, {.type = VALUE_TUNABLES}},
-        {"blocks", IN_JSON, result->blocks > 0 ? count(result->blocks) : none},
-        {"blocks", only_if(output->options->blocks != NULL, IN_CSV), positive(result->blocks)},
+        {"blocks", IN_JSON, size.count > 0 && !size.in_workers ? count(size.count) : none},
+        {"blocks", only_if(output->options->blocks != NULL, IN_CSV), positive((double)size.count)},
+        {"worker_limit", only_if(size.in_workers, IN_BOTH), count(size.count)},
         {"backend", IN_BOTH, text(backend_names[output->device->backend])},
         {"emulated", IN_BOTH, flag(output->device->backend == SWG_BACKEND_CPU)},
         {"status", IN_BOTH, text(outcome_name(result->outcome))},

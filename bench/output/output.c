@@ -38,9 +38,9 @@ void print_case(FILE *stream, const struct workload_case *spec) {
     }
 }
 
-void print_blocks(FILE *stream, uint32_t blocks) {
-    if (blocks > 0)
-        fprintf(stream, " --blocks %" PRIu32, blocks);
+void print_size(FILE *stream, struct kernel_size size) {
+    if (size.count > 0)
+        fprintf(stream, " --%s %" PRIu64, size_unit(size), size.count);
 }
 
 void print_answer(FILE *stream, const struct answer *answer) {

@@ -17,7 +17,7 @@ struct output {
     const struct tunings *tunings;
     const struct shard *shard;
     const struct workload_case *previous_case; /* of the result before this one, or NULL */
-    uint32_t previous_blocks;
+    struct kernel_size previous_size;
 };
 
 /* Every format prints a result as soon as it has it, so a long sweep can be watched. */
@@ -41,7 +41,7 @@ void print_value(FILE *stream, const struct param_value *value);
 /* "uts type=geometric b=4 ...", which can be typed back in. */
 void print_case(FILE *stream, const struct workload_case *spec);
 /* " --blocks 8", or nothing for 0. */
-void print_blocks(FILE *stream, uint32_t blocks);
+void print_size(FILE *stream, struct kernel_size size);
 /* "nodes=16000 leaves=12839 ..." */
 void print_answer(FILE *stream, const struct answer *answer);
 

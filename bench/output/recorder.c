@@ -95,7 +95,7 @@ static enum exit_status exit_status_of(const struct result *result, enum command
         /* A gap in a comparison is no failure, but `run` owes an answer. */
         return command == COMMAND_RUN ? EXIT_USAGE : EXIT_OK;
     case OUTCOME_ERROR:
-        /* Only the library can tell that --blocks or --queue-capacity asks for more than the device has. */
+        /* Only the library can tell that --blocks, --workers or --queue-capacity asks for more than the device has. */
         if (result->remark.status == SWG_ERROR_INVALID || result->remark.status == SWG_ERROR_MEMORY)
             return EXIT_USAGE;
         return EXIT_FAILED;
@@ -108,7 +108,7 @@ static void complain(const struct options *options, const struct result *result,
     const struct workload_case spec = case_with_its(result->spec, options, result->its);
     fputs("swingle: ", stderr);
     print_case(stderr, &spec);
-    print_blocks(stderr, result->blocks);
+    print_size(stderr, result->size);
     fprintf(stderr, " under %s", result->policy);
     tuning_print(stderr, &result->tuning);
     fprintf(stderr, "%s: %s\n", when, result->remark.text);
@@ -123,7 +123,7 @@ static void add_result(struct recorder *recorder, struct result *result) {
             printer->print(&recorder->output, result);
     }
     recorder->output.previous_case = result->spec;
-    recorder->output.previous_blocks = result->blocks;
+    recorder->output.previous_size = result->size;
     flush(recorder);
 
     const enum exit_status status = exit_status_of(result, recorder->output.options->command);

@@ -121,10 +121,10 @@ static void print_timed(const struct output *output, const struct result *result
 }
 
 static void print(const struct output *output, const struct result *result) {
-    if (result->spec != output->previous_case || result->blocks != output->previous_blocks) {
+    if (result->spec != output->previous_case || !same_size(result->size, output->previous_size)) {
         const struct workload_case spec = case_with_its(result->spec, output->options, 0);
         print_case(stdout, &spec);
-        print_blocks(stdout, result->blocks);
+        print_size(stdout, result->size);
         putchar('\n');
     }
     print_label(output, result);

@@ -92,8 +92,9 @@ static bool choose_cases(struct plan *plan, struct problem *problem) {
     }
     if (!sweep_add(&plan->sweep, options->words, &plan->device, problem))
         return false;
-    return plan_case_count(plan) == 1 || refuse(problem, "run takes one value for %s; bench takes several",
-                                                plan->sweep.count > 1 ? "each parameter" : "--blocks");
+    return plan_case_count(plan) == 1 ||
+           refuse(problem, "run takes one value for %s; bench takes several",
+                  plan->sweep.count > 1 ? "each parameter" : (options->workers ? "--workers" : "--blocks"));
 }
 
 static bool check_slices(const struct plan *plan, struct problem *problem) {
@@ -132,4 +133,4 @@ struct lineup plan_lineup(const struct plan *plan, const struct workload_case *s
     return lineup;
 }
 
-size_t plan_case_count(const struct plan *plan) { return plan->sweep.count * options_blocks_count(plan->options); }
+size_t plan_case_count(const struct plan *plan) { return plan->sweep.count * options_size_count(plan->options); }

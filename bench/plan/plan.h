@@ -29,7 +29,7 @@ bool plan_make(struct plan *plan, const struct options *options, const struct po
 void plan_free(struct plan *plan);
 
 struct lineup plan_lineup(const struct plan *plan, const struct workload_case *spec);
-/* Each case counts once for each value of --blocks. */
+/* Each case counts once for each value of --blocks or --workers. */
 size_t plan_case_count(const struct plan *plan);
 
 #endif

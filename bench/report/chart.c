@@ -28,7 +28,8 @@ struct run {
 
 /* The setting that changes along a curve. NULL for bars. */
 static const char *place_name(const struct plan *plan) {
-    const char *const names[] = {[TOPIC_RATE] = plan->swept, [TOPIC_METG] = "its", [TOPIC_SCALING] = "blocks"};
+    const char *const names[] = {
+        [TOPIC_RATE] = plan->swept, [TOPIC_METG] = "its", [TOPIC_SCALING] = size_unit(plan->records.all[0]->size)};
     return names[plan->topic];
 }
 
@@ -36,7 +37,7 @@ static const char *place_name(const struct plan *plan) {
 static const char *by_place(struct pool *pool, const struct record *record, const void *context) {
     const struct plan *plan = context;
     if (plan->topic == TOPIC_SCALING)
-        return record->blocks ? pool_format(pool, "%" PRIu64, record->blocks) : "all";
+        return record->size.count ? pool_format(pool, "%" PRIu64, record->size.count) : "all";
     const struct assignment *param = place_name(plan) ? settings_find(&record->params, place_name(plan)) : NULL;
     return param ? param->value : "";
 }
@@ -86,11 +87,11 @@ static const char *common_rate_unit(struct records records) {
     return unit;
 }
 
-/* A baseline with a kernel of its own has no workers. It is drawn beside the policies that had the same --blocks. */
+/* A baseline with a kernel of its own has no workers. It is drawn beside the policies that had the same size. */
 static double workers_of(const struct record *record, struct records all) {
     uint64_t workers = record->workers;
     for (size_t i = 0; i < all.count && !workers; i++)
-        if (all.all[i]->blocks == record->blocks)
+        if (same_size(all.all[i]->size, record->size))
             workers = all.all[i]->workers;
     return (double)workers;
 }
@@ -108,7 +109,7 @@ static struct point point_of(const struct builder *builder, const struct record 
         return (struct point){.x = record->metg.granularity, .y = 100 * record->metg.efficiency};
     double x = 0;
     if (plan->topic == TOPIC_SCALING)
-        x = has_workers(plan->records) ? workers_of(record, plan->records) : (double)record->blocks;
+        x = has_workers(plan->records) ? workers_of(record, plan->records) : (double)record->size.count;
     else if (plan->swept)
         x = settings_find(&record->params, plan->swept)->number;
     const double quick = quantile_of_sorted(record->samples, record->sample_count, 0.25);
@@ -219,8 +220,8 @@ static const char *shared_settings(struct pool *pool, const struct plan *plan) {
     for (size_t i = 0; i < first->params.count; i++)
         if (all_share(plan->records, &first->params.all[i]))
             pool_append(pool, " %s=%s", first->params.all[i].name, first->params.all[i].value);
-    if (first->blocks && plan->topic != TOPIC_SCALING)
-        pool_append(pool, " --blocks %" PRIu64, first->blocks);
+    if (first->size.count && plan->topic != TOPIC_SCALING)
+        pool_append(pool, "%s", size_label(pool, first, " --", " "));
     const char *settings = pool_finish(pool);
     return *settings ? settings + 1 : settings;
 }
@@ -249,7 +250,8 @@ static const char *name_axes_and_subject(const struct builder *builder) {
     }
     chart->y = builder->rate_unit ? (struct axis){"rate", builder->rate_unit} : (struct axis){"time", "s"};
     if (plan->topic == TOPIC_SCALING) {
-        chart->x.name = has_workers(plan->records) ? "workers (warps)" : "thread blocks";
+        chart->x.name =
+            has_workers(plan->records) || plan->records.all[0]->size.in_workers ? "workers (warps)" : "thread blocks";
         return "scaling with the worker count";
     }
     chart->x.name = plan->swept;

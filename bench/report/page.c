@@ -48,7 +48,8 @@ static const struct {
     [TOPIC_METG] = {"metg", "Efficiency against task size",
                     "METG, the minimum effective task granularity, is the shortest that tasks can be, scheduling "
                     "included, at half of the peak rate. Further left is better."},
-    [TOPIC_SCALING] = {"scaling", "Scaling with the worker count", "The same case at each value of --blocks."},
+    [TOPIC_SCALING] = {"scaling", "Scaling with the worker count",
+                       "The same case at each value of --blocks or --workers."},
 };
 
 static const char *plural(size_t count) { return count == 1 ? "" : "s"; }

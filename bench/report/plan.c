@@ -12,18 +12,17 @@ static void add_plan(struct plans *plans, enum topic topic, struct records recor
     plans->all[plans->count++] = (struct plan){topic, records, swept};
 }
 
-static const char *by_blocks(struct pool *pool, const struct record *record, const void *context) {
+static const char *by_size(struct pool *pool, const struct record *record, const void *context) {
     (void)context;
-    return pool_format(pool, "%" PRIu64, record->blocks);
+    return size_label(pool, record, "", "");
 }
 
 /* Efficiency is a share of the peak of one command, so curves from different files do not mix. */
 static const char *by_metg_case(struct pool *pool, const struct record *record, const void *context) {
-    (void)context;
     if (!record->file->has_metg)
         return NULL;
-    return pool_format(pool, "%p\n%" PRIu64 "\n%s%s", (const void *)record->file, record->blocks, record->workload,
-                       settings_key(pool, &record->params, "its"));
+    return pool_format(pool, "%p\n%s\n%s%s", (const void *)record->file, by_size(pool, record, context),
+                       record->workload, settings_key(pool, &record->params, "its"));
 }
 
 static const char *by_plain_case(struct pool *pool, const struct record *record, const void *context) {
@@ -32,10 +31,10 @@ static const char *by_plain_case(struct pool *pool, const struct record *record,
     return pool_format(pool, "%s\n%s", by_device(pool, record, context), by_case(pool, record, context));
 }
 
-/* With no --blocks, a kernel has all that fit. */
-static uint64_t grid_size(const struct record *record) { return record->blocks ? record->blocks : UINT64_MAX; }
+/* With no size given, a kernel has all that fit. */
+static uint64_t grid_size(const struct record *record) { return record->size.count ? record->size.count : UINT64_MAX; }
 
-/* Of a sweep over --blocks, the largest grid that ran stands for the case. */
+/* Of a sweep over sizes, the largest grid that ran stands for the case. */
 static struct records on_largest_grids(struct pool *pool, struct records records) {
     struct records kept = {pool_array(pool, records.count, sizeof(const struct record *)), 0};
     const struct groups cases = group_by(pool, records, by_plain_case, NULL);
@@ -64,7 +63,7 @@ static const char *by_family(struct pool *pool, const struct record *record, con
     for (size_t i = 0; i < params->count; i++)
         shape.all[i] = (struct assignment){.name = params->all[i].name,
                                            .value = params->all[i].is_number ? "\n" : params->all[i].value};
-    return pool_format(pool, "%s\n%" PRIu64 "\n%s%s", by_device(pool, record, context), record->blocks,
+    return pool_format(pool, "%s\n%s\n%s%s", by_device(pool, record, context), by_size(pool, record, context),
                        record->workload, settings_key(pool, &shape, NULL));
 }
 
@@ -124,7 +123,7 @@ struct plans plans_make(struct pool *pool, struct records records, enum topic to
     }
     const struct groups cases = group_by(pool, records, topic == TOPIC_METG ? by_metg_case : by_plain_case, NULL);
     for (size_t i = 0; i < cases.count; i++)
-        if (topic == TOPIC_METG || group_by(pool, cases.all[i], by_blocks, NULL).count > 1)
+        if (topic == TOPIC_METG || group_by(pool, cases.all[i], by_size, NULL).count > 1)
             add_plan(&plans, topic, cases.all[i], NULL);
     return plans;
 }

@@ -12,8 +12,8 @@ struct table {
     const struct page *page;
     struct pool *pool;
     json_t *varied_tunables;
-    bool has_blocks, has_metg, has_profile; /* columns that only some sweeps need */
-    bool has_failure;                       /* so far */
+    bool has_blocks, has_workers, has_metg, has_profile; /* columns that only some sweeps need */
+    bool has_failure;                                    /* so far */
 };
 
 static void write_cell(const struct table *table, const char *class, const char *text) {
@@ -68,8 +68,11 @@ static void write_row(struct table *table, const struct record *record) {
             failed && !table->has_failure ? " id=\"failed\"" : "", look_of(palette, record->policy, 0).colour,
             escaped(pool, contender_label(pool, record, table->varied_tunables)));
     table->has_failure |= failed;
+    const char *size = pool_format(pool, "%" PRIu64, record->size.count);
     if (table->has_blocks)
-        write_number(table, record->blocks > 0, pool_format(pool, "%" PRIu64, record->blocks));
+        write_number(table, record->size.count > 0 && !record->size.in_workers, size);
+    if (table->has_workers)
+        write_number(table, record->size.in_workers, size);
     if (record->state == RECORD_TIMED)
         write_figures(table, record);
     else
@@ -85,6 +88,7 @@ static void write_headings(const struct table *table) {
         bool shown;
     } numbers[] = {
         {"blocks", table->has_blocks},
+        {"workers", table->has_workers},
         {"median", true},
         {"spread", true},
         {"samples", true},
@@ -113,7 +117,8 @@ void page_write_results(FILE *stream, const struct page *page, struct pool *pool
     struct table table = {
         .stream = stream, .page = page, .pool = pool, .varied_tunables = varied_tunables(pool, records)};
     for (size_t i = 0; i < records.count; i++) {
-        table.has_blocks |= records.all[i]->blocks > 0;
+        table.has_blocks |= records.all[i]->size.count > 0 && !records.all[i]->size.in_workers;
+        table.has_workers |= records.all[i]->size.in_workers;
         table.has_metg |= records.all[i]->file->has_metg;
         table.has_profile |= profile_seconds(&records.all[i]->profile) > 0;
     }

@@ -113,7 +113,7 @@ static bool add_pair(struct comparison *comparison, struct records runs, const s
     return check_poolable(before, pool, problem) && check_poolable(after, pool, problem);
 }
 
-/* Policy, tunables and blocks. A tunable that one version has and the other lacks would keep every case from matching,
+/* Policy, tunables and size. A tunable that one version has and the other lacks would keep every case from matching,
  * so it counts only if swept. `context` is the varied_tunables of the two sides. */
 static const char *by_row(struct pool *pool, const struct record *record, const void *context) {
     json_t *const *sides = context;
@@ -125,7 +125,8 @@ static const char *by_row(struct pool *pool, const struct record *record, const 
         if ((old && new) || json_is_true(old) || json_is_true(new))
             known.all[known.count++] = record->tunables.all[i];
     }
-    return pool_format(pool, "%s%s\n%" PRIu64, record->policy, settings_key(pool, &known, NULL), record->blocks);
+    return pool_format(pool, "%s%s\n%s", record->policy, settings_key(pool, &known, NULL),
+                       size_label(pool, record, "", ""));
 }
 
 static double mean_ratio(const struct comparison *comparison) {

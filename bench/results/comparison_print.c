@@ -18,7 +18,7 @@ static int field_bytes(const char *text, size_t columns) {
 static const char *row_label(struct pool *pool, const struct pair *pair, const json_t *varied) {
     const struct record *record = pair_record(pair);
     const char *label = contender_label(pool, record, varied);
-    return record->blocks ? pool_format(pool, "%s blocks=%" PRIu64, label, record->blocks) : label;
+    return pool_format(pool, "%s%s", label, size_label(pool, record, " ", "="));
 }
 
 static void print_side(struct pool *pool, const struct side *side) {
@@ -98,12 +98,13 @@ static json_t *from_side(const struct side *side) {
 static json_t *from_pair(const struct pair *pair) {
     const json_t *result = pair_record(pair)->json;
     /* clang-format off */
-    return json_pack("{sO sO? sO sO? sO? so so so so ss}",
+    return json_pack("{sO sO? sO sO? sO? sO* so so so so ss}",
                      "workload", json_object_get(result, "workload"),
                      "params", json_object_get(result, "params"),
                      "policy", json_object_get(result, "policy"),
                      "tunables", json_object_get(result, "tunables"),
                      "blocks", json_object_get(result, "blocks"),
+                     "worker_limit", json_object_get(result, "worker_limit"),
                      "old", from_side(&pair->old),
                      "new", from_side(&pair->new),
                      "ratio", real_or_null(pair->ratio > 0, pair->ratio),

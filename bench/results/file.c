@@ -157,7 +157,8 @@ static void read_record(struct reader *reader, json_t *result, struct record *re
     record->policy = text_field(reader, result, "policy", NULL);
     record->params = settings_field(reader, result, "params");
     record->tunables = settings_field(reader, result, "tunables");
-    record->blocks = count_field(reader, result, "blocks");
+    const uint64_t workers = count_field(reader, result, "worker_limit");
+    record->size = (struct kernel_size){workers ? workers : count_field(reader, result, "blocks"), workers != 0};
     record->emulated = flag_field(reader, result, "emulated");
     record->emulated |= strcmp(text_field(reader, result, "backend", ""), "cpu") == 0;
     record->verified = text_field(reader, result, "verified", "skipped");

@@ -102,3 +102,8 @@ const char *contender_label(struct pool *pool, const struct record *record, cons
             label = pool_format(pool, "%s %s=%s", label, tunable->name, tunable->value);
     return record->slice_seconds > 0 ? pool_format(pool, "%s --slice %g", label, record->slice_seconds) : label;
 }
+
+const char *size_label(struct pool *pool, const struct record *record, const char *before, const char *between) {
+    const struct kernel_size size = record->size;
+    return size.count ? pool_format(pool, "%s%s%s%" PRIu64, before, size_unit(size), between, size.count) : "";
+}

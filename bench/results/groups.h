@@ -32,4 +32,7 @@ const char *tunable_key(struct pool *pool, const struct record *record, const st
 /* "steal patience=0", with those tunables and the ones that the command line set; and any --slice. */
 const char *contender_label(struct pool *pool, const struct record *record, const json_t *varied);
 
+/* Such as " --blocks 8" or " workers=4", from " --" and " ", or " " and "=". Empty if the record has no size. */
+const char *size_label(struct pool *pool, const struct record *record, const char *before, const char *between);
+
 #endif

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "bench/cli/kernel_size.h"
 #include "bench/results/pool.h"
 #include "common/problem.h"
 
@@ -47,7 +48,7 @@ struct record {
     json_t *json;
     const char *workload, *policy;
     struct settings params, tunables;
-    uint64_t blocks; /* of --blocks */
+    struct kernel_size size;
     bool emulated;
     enum record_state state;
     const char *status, *verified, *remark;

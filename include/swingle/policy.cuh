@@ -37,6 +37,7 @@ struct Turn {
     u32 queue = NO_QUEUE;
     u32 limit = 0;
     u32 cycles = ~0U;
+    bool gathers = false; // other deques may fill in part before they end the turn
 };
 
 // A policy derives from this, declares put and take, and may replace any of these.
@@ -49,10 +50,18 @@ struct Policy {
     static constexpr u32 rings(u32 /*queue*/) { return 0; }
     // The cycles that a worker with empty deques may wait for a successor that it follows; see Task::arrive.
     static constexpr u32 patience = 0;
+    // The cycles after which any turn ends, up to 2^18. A slice or a service may end it sooner.
+    static constexpr u32 longest_turn = 1U << 16;
     // Whether the hooks also see the queues of ranges. If not, a worker unfolds a range when take finds nothing.
     static constexpr bool sees_ranges = false;
     // For a policy that keeps all tasks in the backlogs: a range also unfolds whenever its own procedure has no task.
     static constexpr bool unfolds_early = false;
+    // With sees_ranges: a turn on a queue of ranges runs their tasks, which never pass through put. No range halves, so
+    // the policy spreads them: see Worker::announce and split.
+    static constexpr bool runs_ranges = false;
+    // Whether a team may stay for good, though take is not called for its members. No task may then be set aside for
+    // one worker outside its deques, and refill_from_own_split is not to be used.
+    static constexpr bool keeps_teams = false;
 
     // take found nothing, and will be asked again soon.
     static SWG_DEVICE void idle(Worker & /*worker*/) {}

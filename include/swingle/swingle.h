@@ -142,6 +142,7 @@ typedef struct swg_program_config {
     uint32_t service_capacity; /* not 0 makes a service, whose inlets and outlets each hold at least so many tasks */
     uint32_t free_multiprocessors; /* left wholly to other kernels; each of the rest then runs one block */
     uint64_t trace_capacity;       /* not 0 traces each run, with room for so many events; 1000000 suits a viewer */
+    uint64_t workers; /* in place of `blocks`: so many warps, or teams if all procedures have one wide width */
 } swg_program_config;
 
 typedef struct swg_kernel_info {

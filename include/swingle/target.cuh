@@ -82,6 +82,15 @@ SWG_DEVICE auto once_per_warp(Action action) {
     return shuffle(result, 0);
 }
 
+// Lane 0 does `action`, and the warp syncs. Without the sync the compiler may end this branch where others end, and the
+// assembler then takes what those decide for different in each lane: see reconverge.
+template <class Action>
+SWG_DEVICE void in_first_lane(Action action) {
+    if (lane_index() == 0)
+        action();
+    sync_warp();
+}
+
 SWG_DEVICE u32 greatest_in_warp(u32 value) {
     SWG_UNROLL
     for (u32 distance = 1; distance < WARP_LANES; distance *= 2)

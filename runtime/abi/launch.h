@@ -33,6 +33,13 @@ struct swg_outlet_positions {
     struct swg_lone_word taken; /* what was last seen of the host's position */
 };
 
+/* See placement.cuh. */
+enum { SWG_MOST_HOMES = 192 };
+struct swg_homes {
+    uint32_t blocks[4];
+    char apart[SWG_LINE_BYTES - 4 * sizeof(uint32_t)];
+};
+
 /* Zero at the start of a kernel. There are two, and each kernel zeroes the other, which saves a memset in every launch.
  * Each member starts a line of SWG_LINE_BYTES and takes a quad at most. */
 struct swg_control {
@@ -41,6 +48,8 @@ struct swg_control {
     uint64_t ledger; /* see termination.cuh */
     char also_apart[SWG_LINE_BYTES - sizeof(uint64_t)];
     struct swg_lone_word stop[SWG_STOP_FLAGS];
+    struct swg_homes homes[SWG_MOST_HOMES / 4];
+    struct swg_lone_word relayed;                    /* when the host's flags were last read */
     struct swg_lone_word closed;                     /* a service's: whether its close has been booked */
     struct swg_lone_word inlets[SWG_MAX_PROCEDURES]; /* see inlet.cuh */
     struct swg_outlet_positions outlets[SWG_MAX_PROCEDURES];
@@ -81,6 +90,7 @@ struct swg_wave_state {
 struct swg_wave_launch {
     struct swg_wave_state *state;
     uint64_t graph_loop; /* the handle of the graph's condition */
+    uint32_t most_crews[SWG_MAX_PROCEDURES];
     uint32_t most_blocks[SWG_MAX_PROCEDURES];
     uint32_t blind_blocks[SWG_MAX_PROCEDURES]; /* for a launch made before the size of its wave is known */
 };
@@ -102,12 +112,13 @@ struct swg_launch {
     struct swg_cursors *next_cursors;
     struct swg_host_flags *host_flags;
     void *policy_memory;
-    struct swg_cell *reports; /* out: see report.h */
-    uint32_t *marks;          /* out, for each worker: see SWG_MARK_LEFT */
-    void *snapshot;           /* null unless the run may pause */
-    uint64_t *channels;       /* a service's, in host memory */
+    struct swg_range_place *range_boards; /* one for each queue of ranges */
+    struct swg_cell *reports;             /* out: see report.h */
+    uint32_t *marks;                      /* out, for each worker: see SWG_MARK_LEFT */
+    void *snapshot;                       /* null unless the run may pause */
+    uint64_t *channels;                   /* a service's, in host memory */
     uint32_t channel_words;
-    uint32_t resumes;      /* from the snapshot */
+    uint32_t resumes;      /* how often so far; if at all, from the snapshot */
     uint32_t held;         /* a bit for each queue whose tasks must wait */
     uint32_t watch_cycles; /* between a busy worker's looks at the flags and the clock */
     uint64_t timeout_ns;
@@ -116,8 +127,11 @@ struct swg_launch {
     uint32_t initial_tasks; /* all that this kernel starts with and may run */
     uint32_t workers;
     uint32_t multiprocessors;
+    uint32_t block_reciprocal; /* 2^31 over the number of blocks, rounded up */
     uint32_t shared_bytes;
     uint32_t worker_shared_bytes;
+    uint32_t scratch_loans; /* in a block: see scratch.cuh */
+    uint32_t loans_offset;  /* in shared memory */
     struct swg_pool_storage joins;
     struct swg_ring_storage policy_rings[SWG_MAX_PROCEDURES];
     struct swg_queue_launch queues[SWG_MAX_QUEUES];

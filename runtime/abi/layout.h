@@ -44,6 +44,13 @@ struct swg_wave_layout {
     uint32_t shared_bytes[SWG_MAX_PROCEDURES];
 };
 
+/* See scratch.cuh. */
+struct swg_scratch_layout {
+    uint32_t procedure;
+    uint32_t most_loans; /* in a block; 0 if the program lends none */
+    uint32_t loan_bytes;
+};
+
 struct swg_layout {
     uint32_t queue_count; /* the procedures' queues come first, in their order */
     uint32_t deque_count; /* the queues, then the deques of signals, which have no ring */
@@ -54,6 +61,7 @@ struct swg_layout {
     uint32_t block_shared_bytes;  /* besides the workers' parts */
     uint32_t worker_shared_bytes; /* a worker's part, before its deques' slots */
     uint32_t policy_bytes_per_worker;
+    struct swg_scratch_layout scratch;
     struct swg_queue_layout queues[SWG_MAX_QUEUES];
     struct swg_wave_layout waves;
 };

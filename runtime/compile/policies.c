@@ -17,7 +17,8 @@ static size_t policy_count;
 static void list_policies(void) {
     for (size_t i = 0; i < swg_embedded_source_count && policy_count < MAX_POLICIES; i++) {
         const swg_source *source = &swg_embedded_sources[i];
-        if (sscanf(source->name, "schedulers/%31[^.]", policies[policy_count].name) == 1)
+        char next = 0; /* a folder holds a policy's parts */
+        if (sscanf(source->name, "schedulers/%31[^./]%c", policies[policy_count].name, &next) == 2 && next == '.')
             (void)sscanf(source->text, "// %127[^\n]", policies[policy_count++].summary);
     }
 }

@@ -30,10 +30,10 @@ static swg_status create_trace(struct swg_activity *activity, uint64_t capacity)
     return status;
 }
 
-swg_status swg_activity_create(struct swg_activity *activity, const swg_program_config *config, uint32_t workers) {
+swg_status swg_activity_create(struct swg_activity *activity, const swg_program_config *config, uint32_t most_workers) {
     if (swg_unit_timing_level(config) < SWG_PROFILE_WORKERS)
         return SWG_OK;
-    activity->worker_count = workers;
+    activity->worker_count = most_workers;
     struct swg_activity_launch *launch = &activity->on_device;
     activity->device_bytes = tally_bytes(activity);
     activity->tally = malloc(tally_bytes(activity));
@@ -52,9 +52,10 @@ void swg_activity_destroy(struct swg_activity *activity) {
     free(activity->tally);
 }
 
-swg_status swg_activity_prepare(struct swg_activity *activity, bool resumes) {
+swg_status swg_activity_prepare(struct swg_activity *activity, uint32_t workers, bool resumes) {
     struct swg_tally *tally = activity->on_device.tally;
     activity->is_collected = false;
+    activity->worker_count = workers;
     return tally == NULL || resumes ? SWG_OK : swg_runtime_zero(activity->runtime, tally, sizeof *tally);
 }
 

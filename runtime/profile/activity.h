@@ -15,11 +15,11 @@ struct swg_activity {
     swg_program_info summary; /* only the fields from busy_seconds on */
 };
 
-swg_status swg_activity_create(struct swg_activity *activity, const swg_program_config *config, uint32_t workers);
+swg_status swg_activity_create(struct swg_activity *activity, const swg_program_config *config, uint32_t most_workers);
 void swg_activity_destroy(struct swg_activity *activity);
 
 /* Before each kernel, and after it has returned. */
-swg_status swg_activity_prepare(struct swg_activity *activity, bool resumes);
+swg_status swg_activity_prepare(struct swg_activity *activity, uint32_t workers, bool resumes);
 swg_status swg_activity_collect(struct swg_activity *activity);
 
 /* Free *events even after an error. */

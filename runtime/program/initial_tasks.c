@@ -82,7 +82,7 @@ static uint32_t choose_share(const struct swg_shape *shape, uint32_t queue, uint
     const uint32_t batch = shape->module->layout.queues[queue].batch;
     const uint32_t capacity = shape->deque_capacities[queue];
     const uint32_t part = count / shape->workers / SHARES_PER_WORKER;
-    const uint32_t share = (part < capacity / 2 ? part : capacity / 2) / batch * batch;
+    const uint32_t share = swg_least(part, capacity / 2) / batch * batch;
     return share > 0 ? share : batch < capacity ? batch : capacity;
 }
 

@@ -20,6 +20,9 @@ struct swg_module {
 swg_status swg_module_create(struct swg_module *module, const swg_program_config *config);
 void swg_module_destroy(struct swg_module *module);
 
+static inline uint32_t swg_least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+static inline uint32_t swg_greatest(uint32_t a, uint32_t b) { return a > b ? a : b; }
+
 static inline size_t swg_slot_bytes(const struct swg_module *module, size_t queue) {
     return (size_t)module->layout.queues[queue].quads * SWG_QUAD_BYTES;
 }

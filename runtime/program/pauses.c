@@ -30,7 +30,7 @@ swg_status swg_pauses_check(const struct swg_pauses *pauses, const swg_run_confi
 swg_status swg_pauses_prepare(struct swg_pauses *pauses, const swg_run_config *config, bool resumes) {
     const swg_runtime *runtime = pauses->module->runtime;
     pauses->may_pause = resumes || config->slice_seconds > 0 || config->held_mask != 0;
-    pauses->resumes = resumes;
+    pauses->resumes = resumes ? pauses->resumes % UINT32_MAX + 1 : 0;
     pauses->held = queues_of(&pauses->module->layout, config->held_mask);
     if (pauses->may_pause && pauses->snapshot == NULL) {
         const struct swg_grid grid = pauses->reports->memory->shape->grid;

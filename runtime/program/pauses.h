@@ -12,8 +12,8 @@ struct swg_pauses {
 
     /* Of the latest kernel: */
     bool may_pause;
-    bool resumes;
-    uint32_t held; /* a bit for each queue whose tasks must wait */
+    uint32_t resumes; /* how often the run has been resumed */
+    uint32_t held;    /* a bit for each queue whose tasks must wait */
 };
 
 swg_status swg_pauses_check(const struct swg_pauses *pauses, const swg_run_config *config, bool resumes, bool serves);

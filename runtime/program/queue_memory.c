@@ -33,7 +33,7 @@ static uint32_t side_capacity(uint32_t capacity) {
 
 static uint32_t policy_ring_count(const struct swg_queue_memory *memory, uint32_t queue) {
     const uint32_t rings = memory->module->layout.queues[queue].policy_rings;
-    return rings == SWG_RING_PER_WORKER ? memory->shape->workers : rings;
+    return rings == SWG_RING_PER_WORKER ? memory->shape->most_workers : rings;
 }
 
 /* Twice an even split, since tasks do not spread evenly. */
@@ -60,7 +60,9 @@ static void carve_links(struct arena *arena, struct swg_pool_storage *pool, uint
 
 static void carve_zeroed_part(struct arena *arena, struct swg_queue_memory *memory, uint32_t capacity) {
     const struct swg_module *module = memory->module;
-    memory->policy_memory = carve(arena, (size_t)module->layout.policy_bytes_per_worker * memory->shape->workers);
+    memory->policy_memory = carve(arena, (size_t)module->layout.policy_bytes_per_worker * memory->shape->most_workers);
+    const size_t boards = module->layout.queue_count - module->procedure_count;
+    memory->range_boards = carve(arena, boards * (SWG_RANGE_PLACES + 1) * sizeof *memory->range_boards);
     for (uint32_t queue = 0; queue < module->layout.queue_count; queue++)
         carve_tickets(arena, &memory->rings[queue], 1,
                       queue < module->procedure_count ? capacity : side_capacity(capacity));
@@ -72,7 +74,7 @@ static void carve_zeroed_part(struct arena *arena, struct swg_queue_memory *memo
         carve_links(arena, &memory->overflows[queue], side_capacity(capacity));
     /* Records that workers keep at hand do not count against the capacity. */
     if (module->layout.join_quads != 0)
-        carve_links(arena, &memory->joins, capacity + memory->shape->workers * SWG_STASHED_JOINS);
+        carve_links(arena, &memory->joins, capacity + memory->shape->most_workers * SWG_STASHED_JOINS);
 }
 
 static void carve_payloads(struct arena *arena, struct swg_queue_memory *memory) {
@@ -116,7 +118,7 @@ static size_t lay_out(struct swg_queue_memory *memory, uint32_t capacity, void *
         memory->controls[i] = carve(&arena, sizeof(struct swg_control));
     for (size_t i = 0; i < 2; i++)
         memory->cursors[i] = carve(&arena, sizeof(struct swg_cursors));
-    memory->marks = carve(&arena, memory->shape->workers * sizeof *memory->marks);
+    memory->marks = carve(&arena, memory->shape->most_workers * sizeof *memory->marks);
     if (mode->is_resident)
         carve_zeroed_part(&arena, memory, capacity);
     memory->zeroed_bytes = arena.used;
@@ -125,7 +127,7 @@ static size_t lay_out(struct swg_queue_memory *memory, uint32_t capacity, void *
     if (mode->waves)
         carve_waves(&arena, memory, capacity);
     memory->reports =
-        carve(&arena, swg_report_count(memory->shape) * swg_report_cells(memory->module) * sizeof(struct swg_cell));
+        carve(&arena, swg_most_reports(memory->shape) * swg_report_cells(memory->module) * sizeof(struct swg_cell));
     return arena.used;
 }
 

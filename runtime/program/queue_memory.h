@@ -23,6 +23,7 @@ struct swg_queue_memory {
     bool current_cursors;
     uint32_t *marks;
     void *policy_memory;
+    struct swg_range_place *range_boards;
     struct swg_ring_storage rings[SWG_MAX_QUEUES];
     struct swg_ring_storage policy_rings[SWG_MAX_PROCEDURES];
     struct swg_pool_storage overflows[SWG_MAX_QUEUES];

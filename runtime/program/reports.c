@@ -6,7 +6,7 @@
 #include "runtime/base/error.h"
 
 swg_status swg_reports_create(struct swg_reports *reports) {
-    const size_t count = swg_report_count(reports->memory->shape) + 1;
+    const size_t count = swg_most_reports(reports->memory->shape) + 1;
     reports->merged = calloc(count * swg_report_cells(reports->module), sizeof *reports->merged);
     return reports->merged != NULL ? SWG_OK : swg_out_of_memory();
 }

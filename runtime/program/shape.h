@@ -2,7 +2,7 @@
 #ifndef SWINGLE_RUNTIME_PROGRAM_SHAPE_H
 #define SWINGLE_RUNTIME_PROGRAM_SHAPE_H
 
-#include "runtime/program/module.h"
+#include "runtime/program/needs.h"
 
 struct swg_shape {
     const struct swg_module *module;
@@ -14,14 +14,31 @@ struct swg_shape {
     uint32_t worker_shared_bytes;
     uint32_t deque_offsets[SWG_MAX_QUEUES];
     uint32_t deque_capacities[SWG_MAX_QUEUES];
-    struct swg_wave_launch waves; /* only the blocks are set */
+    uint32_t loans_offset;
+    struct swg_needs needs;       /* that it was cut from, with the loans that fit */
+    struct swg_wave_launch waves; /* only the blocks and crews are set */
+
+    /* A shape that is short of shared memory adapts between runs, and may then grow to so many blocks. */
+    swg_program_config wanted; /* only its numbers are used */
+    bool adapts;
+    uint32_t most_blocks;
+    uint32_t most_workers;
+    struct swg_needs measured; /* as last seen */
+    double runs;
+    double tasks[SWG_MAX_QUEUES]; /* in all those runs */
 };
 
 swg_status swg_shape_choose(struct swg_shape *shape, const swg_program_config *config);
 
+/* Between runs. Afterwards, *changed tells whether the workers are other ones. */
+swg_status swg_shape_adapt(struct swg_shape *shape, bool *changed);
+
 /* One for each warp. */
 static inline size_t swg_report_count(const struct swg_shape *shape) {
     return (size_t)shape->first_grid.blocks * shape->first_grid.block_threads / 32;
+}
+static inline size_t swg_most_reports(const struct swg_shape *shape) {
+    return (size_t)shape->most_blocks * shape->first_grid.block_threads / 32;
 }
 
 #endif

@@ -29,7 +29,7 @@ static void expect_whole(const struct record *record, const json_t *result) {
     const double figures[][2] = {
         {record->seconds, number_at(result, NULL, "seconds")},
         {record->rate, number_at(result, NULL, "rate")},
-        {(double)record->blocks, number_at(result, NULL, "blocks")},
+        {(double)record->size.count, number_at(result, NULL, "blocks")},
         {(double)record->workers, number_at(result, "counters", "workers")},
         {record->metg.seconds, number_at(result, "metg", "seconds")},
         {record->metg.peak_rate, number_at(result, "metg", "peak_rate")},

@@ -72,7 +72,7 @@ Test(results, takes_a_mark_line_ends_and_unknown_fields) {
     cr_assert(parse(BYTES("\xef\xbb\xbf\r\n" WITH_RESULT(
                   "\r\n\"later\": {\"x\": [1]}, \"samples\": [3, 1, 2], \"blocks\": 8.0") "\r\n")),
               "%s", problem.text);
-    cr_expect(file.record_count == 1 && file.records->seconds == 2 && file.records->blocks == 8);
+    cr_expect(file.record_count == 1 && file.records->seconds == 2 && file.records->size.count == 8);
 }
 
 Test(results, spells_out_what_is_not_printable) {
@@ -96,7 +96,7 @@ Test(results, reads_what_bench_writes) {
     cr_assert_eq(file.record_count, 4);
     const struct record *record = &file.records[2];
     cr_expect(record->state == RECORD_TIMED && record->emulated && record->sample_count == 2);
-    cr_expect(record->blocks == 2 && record->workers == 2 * file.records->workers && record->workers > 0);
+    cr_expect(record->size.count == 2 && record->workers == 2 * file.records->workers && record->workers > 0);
     cr_expect(record->rate > 0 && record->tunables.count > 0 && settings_find(&record->params, "tasks")->number == 64);
     cr_expect_eq(record->slice_seconds, 10);
     cr_expect(file.records[3].state == RECORD_NOT_APPLICABLE && *file.records[3].remark);

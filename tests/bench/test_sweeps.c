@@ -69,6 +69,26 @@ Test(sweeps, a_file_gets_the_results_and_the_terminal_the_table) {
     json_decref(document);
 }
 
+Test(sweeps, workers_are_the_same_for_every_contender) {
+    expect_success(
+        command_run("bench delay-none tasks=50 --policy steal,grid,launch --repeats 1 --workers 1,5 -o w.json"));
+    json_t *document = load("w.json");
+    const json_t *results = at(document, "results");
+    cr_assert(json_array_size(results) == 6);
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        json_t *result = json_array_get(results, i);
+        const double wanted = i < 3 ? 1 : 5;
+        cr_expect(number_at(result, "worker_limit") == wanted && number_at(result, "counters/workers") == wanted);
+    }
+    json_decref(document);
+
+    expect_part(results_files_run(0, "compare w.json w.json").out, "steal workers=5");
+    expect_success(command_run("bench delay-none tasks=50 --policy steal --repeats 1 --blocks 1,5 -o b.json"));
+    expect_part(results_files_run(2, "compare w.json b.json").err, "no case in common");
+    results_files_run(0, "report w.json -o w.html");
+    expect_part(scratch_text("w.html"), "Scaling with the worker count");
+}
+
 Test(sweeps, bad_usage_is_refused_before_anything_runs) {
     static const char *const cases[][2] = {
         {"bench uts -o missing/out.json", "cannot write missing/out.json"},
@@ -77,6 +97,9 @@ Test(sweeps, bad_usage_is_refused_before_anything_runs) {
         {"list -o out.json", "run or bench"},
         {"run uts --blocks 1,2", "bench takes several"},
         {"bench uts --blocks 1,,2", "--blocks"},
+        {"run uts --workers 1,2", "one value for --workers"},
+        {"bench uts --workers 0", "--workers"},
+        {"bench uts --workers 2 --blocks 2", "cannot be combined"},
         {"bench uts --shard -o out.json", "mpirun or srun"},
         {"bench service --slice 1e-3", "service"},
         {"bench service mode=round-trip batch=2", "mode=stream"},

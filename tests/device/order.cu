@@ -12,6 +12,8 @@ struct Noted : swg::Procedure {
 
     static __device__ uint32_t priority(const Payload &payload) { return payload.priority; }
 
+    static __device__ Payload at(const Payload &base, uint64_t /*index*/) { return base; }
+
     static __device__ void run(swg::Task<Noted> &task, const Payload &payload) {
         constexpr uint32_t TASK_NS = 8000;
         if (task.rank != 0)

@@ -145,8 +145,9 @@ Test(api, a_tree_is_handed_over_and_a_lone_task_is_not) {
 }
 
 Test(api, the_high_water_mark_counts_initial_and_spilled_tasks) {
-    swg_program *program = harness_program((struct harness_spec){ITEMS_AND_BRANCHES, .deque_capacity = 4});
-    /* A range spawns its tasks by the warp, which is more than this deque holds. */
+    swg_program *program =
+        harness_program((struct harness_spec){ITEMS_AND_BRANCHES, .policy = "local", .deque_capacity = 4});
+    /* Under this policy a range spawns its tasks by the warp, which is more than this deque holds. */
     assert_ok(swg_program_push_range(program, ITEM, &(struct item){0}, sizeof(struct item), 128));
     items_expect_run(program, 128, sum_below(128));
     const uint64_t spilled = harness_procedure_info(program, ITEM).queue_high_water;

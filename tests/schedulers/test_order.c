@@ -49,6 +49,17 @@ Test(order, priority_runs_its_buckets_in_order) {
     swg_program_destroy(program);
 }
 
+Test(order, a_range_keeps_its_tasks_priority) {
+    swg_program *program = one_worker("priority");
+    const struct order_task urgent = {.priority = 0};
+    for (uint32_t i = 0; i < 100; i++)
+        push(program, 0, (struct order_task){.priority = 30});
+    assert_ok(swg_program_push_range(program, 0, &urgent, sizeof urgent, 300));
+    const struct order_log log = run(program, 400);
+    expect_rising(&log, 31);
+    swg_program_destroy(program);
+}
+
 Test(order, edf_runs_a_workers_tasks_by_their_deadlines) {
     swg_program *program = one_worker("examples/edf.cuh");
     push(program, 0, (struct order_task){.children = 200, .spacing = 20000000});

@@ -42,8 +42,10 @@ static void draw_shape(struct stint *stint, struct dice *dice) {
     if (one_in(dice, 3))
         config->deque_capacity = (uint32_t)roll_size(dice, 1, 12);
     /* Any program has room for a block on each multiprocessor. The default may be several. */
-    if (!one_in(dice, 3))
+    if (one_in(dice, 2))
         config->blocks = (uint32_t)roll_size(dice, 1, multiprocessors);
+    else if (one_in(dice, 3))
+        config->workers = roll_size(dice, 1, (stint->recipe->teams == TEAMS_TREE ? 4 : 1) * multiprocessors);
     if (stint->recipe->leaves_room)
         config->free_multiprocessors = (uint32_t)roll_size(dice, 1, multiprocessors - 1);
     if (stint->recipe->serves)
@@ -76,8 +78,10 @@ bool stint_open(struct stint *stint, const struct station *station, const struct
                             .info.size = sizeof stint->info};
     if (dice != NULL)
         draw_shape(stint, dice);
-    if (recipe_is_neighbour(recipe))
+    if (recipe_is_neighbour(recipe)) {
         stint->config.blocks = (uint32_t)station->info.multiprocessors;
+        stint->config.workers = 0;
+    }
     const swg_status status = swg_program_create(station->runtime, &stint->config, &stint->program);
     stint->config.defines = NULL;
     if (!succeeded(status, problem) || !succeeded(swg_program_get_info(stint->program, &stint->info), problem))
@@ -92,8 +96,8 @@ void stint_describe(const struct stint *stint, struct problem *problem) {
     const swg_program_config *config = &stint->config;
     problem_append(problem,
                    "\n  program: %s, %s, queue_capacity %" PRIu64 ", deque_capacity %u, service_capacity %u, "
-                   "free_multiprocessors %u, %u blocks of %u threads",
+                   "free_multiprocessors %u, %u workers in %u blocks of %u threads",
                    config->policy, stint->recipe->teams == TEAMS_TREE ? "Tree" : stint->recipe->widths_define,
                    config->queue_capacity, config->deque_capacity, config->service_capacity,
-                   config->free_multiprocessors, stint->info.blocks, stint->info.block_threads);
+                   config->free_multiprocessors, stint->info.workers, stint->info.blocks, stint->info.block_threads);
 }

@@ -12,6 +12,7 @@ static const char *const topic_names[TOPICS] = {
     [TOPIC_COUNTERS] = "counters",
     [TOPIC_JOINS] = "joins",
     [TOPIC_ONE_BLOCK] = "one block",
+    [TOPIC_FEW_WORKERS] = "a set number of workers",
     [TOPIC_TINY_QUEUES] = "tiny queues",
     [TOPIC_TINY_DEQUES] = "tiny deques",
     [TOPIC_SLICES] = "paused by a slice",

@@ -64,6 +64,7 @@ struct Node : swg::Procedure, Urgency<Kind> {
     using Totals = SoakTotals;
     struct Scratch {
         uint32_t id;
+        uint32_t hoard[Kind == 1 && width >= 8 && width <= 128 ? 32 * width : 1]; // large enough to be lent
     };
     struct Result {
         uint64_t id;

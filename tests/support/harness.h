@@ -40,6 +40,7 @@ struct harness_spec {
     uint64_t queue_capacity; /* but 0 is 65536: tests run side by side, and the default is a share of all memory */
     uint32_t deque_capacity;
     uint32_t blocks;
+    uint32_t workers;
     uint32_t service_capacity;
 };
 

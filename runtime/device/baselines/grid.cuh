@@ -13,14 +13,14 @@ static_assert(Procedures::size == 1, SWG_BRIEFLY "the grid baseline runs program
 
 template <class P>
 SWG_DEVICE void run_grid(const swg_launch &launch) {
-    constexpr u32 BLOCK_TEAMS = BLOCK_THREADS / P::width;
+    const u32 worker = is_wide<P> ? block_index() : worker_index(launch, block_index(), warp_index());
     const TaskContext context{launch, nullptr, is_wide<P> ? 0 : warp_index()};
     const swg_initial_storage &initial = launch.queues[0].initial;
     ThisProgram::Totals totals;
     u32 tasks = 0;
     SWG_NO_UNROLL
-    for (u32 i = block_index() * BLOCK_TEAMS + thread_index() / P::width; i < initial.count;
-         i += block_count() * BLOCK_TEAMS) {
+    for (u32 i = worker * batch_of<P> + lane_index() / P::width; i < initial.count && worker < launch.workers;
+         i += launch.workers * batch_of<P>) {
         run_task<P>(context, totals,
                     load_payload<P>(static_cast<const Quad *>(initial.payloads) + u64{i} * quads_of<P>));
         tasks++;

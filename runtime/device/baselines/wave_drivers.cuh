@@ -1,7 +1,7 @@
 // The kernel between two waves, and how it has the next one started. Part of waves.cuh.
 #pragma once
 
-SWG_KERNEL(swg::WARP_LANES) void swg_next_wave(SWG_WAVE_PARAMETER);
+SWG_KERNEL(swg::WARP_LANES, 1) void swg_next_wave(SWG_WAVE_PARAMETER);
 
 #ifdef SWG_DRIVEN_BY_GRAPH
 // NVRTC does not declare it. The driver provides it as the module is loaded.
@@ -58,7 +58,7 @@ SWG_DEVICE void order_wave(const swg_launch &launch, u32 blocks) {
 
 } // namespace swg
 
-SWG_KERNEL(swg::WARP_LANES) void swg_next_wave(SWG_WAVE_PARAMETER) {
+SWG_KERNEL(swg::WARP_LANES, 1) void swg_next_wave(SWG_WAVE_PARAMETER) {
     swg::await_kernels_before();
     swg::order_wave(swg_this_launch, swg::begin_wave(swg_this_launch));
 }

@@ -174,9 +174,10 @@ SWG_DEVICE void run_wave(const swg_launch &launch) {
     if constexpr (takes_ranges<P>)
         ranges = context.queue<Range<P>>().count();
 
+    const u32 crews = least(WaveShape<P>::crews * block_count(), launch.waves.most_crews[queue_of<P>]);
     ThisProgram::Totals totals;
-    Crew<P> crew{context, totals, crew_in_block * block_count() + block_index(), WaveShape<P>::crews * block_count()};
-    if (crew.index * batch_of<P> >= tasks && ranges == 0)
+    Crew<P> crew{context, totals, crew_in_block * block_count() + block_index(), crews};
+    if (crew.index >= crews || (crew.index * batch_of<P> >= tasks && ranges == 0))
         return;
     const u64 start_ns = PROFILED ? wall_nanoseconds() : 0;
     if constexpr (!is_wide<P>) {

@@ -126,7 +126,7 @@ SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::V
         if (!promise)
             return;
         write_promised(context.launch, promise, value);
-        const Signal<Fulfilment> signal[] = {{true, {promise.record - 1}}};
+        const Signal<Fulfilment> signal[] = {{1, {promise.record - 1}}};
         close_promises(join_records(context.launch), signal, [&](u32 index, auto tag, const auto &payload) {
             this->template spawn<typename decltype(tag)::Type>(payload);
             free_record(context.launch, index);

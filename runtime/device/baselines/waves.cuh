@@ -103,7 +103,7 @@ __constant__ swg_launch swg_this_launch;
 #endif
 
 #define SWG_WAVE_KERNEL(index)                                                                                         \
-    SWG_KERNEL(swg::WaveShape<swg::ProcedureAt<(index)>>::threads) void swg_wave_##index(SWG_WAVE_PARAMETER) {         \
+    SWG_KERNEL(swg::WaveShape<swg::ProcedureAt<(index)>>::threads, 1) void swg_wave_##index(SWG_WAVE_PARAMETER) {      \
         swg::await_kernels_before();                                                                                   \
         swg::run_wave<swg::ProcedureAt<(index)>>(swg_this_launch);                                                     \
     }

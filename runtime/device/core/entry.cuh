@@ -11,7 +11,6 @@ SWG_DEVICE void zero_lines(Lines *lines) {
         memset(reinterpret_cast<swg_lone_word *>(lines) + i, 0, sizeof(Quad));
 }
 
-// The first block's job, since its workers are the last to get tasks.
 SWG_DEVICE void do_chores(const swg_launch &launch) {
     if (thread_index() == 0)
         store_to_host(&launch.host_flags->started, 1);
@@ -22,7 +21,9 @@ SWG_DEVICE void do_chores(const swg_launch &launch) {
 
 } // namespace swg
 
-SWG_KERNEL(swg::BLOCK_THREADS) void swg_kernel(SWG_PARAMETER swg_launch launch) {
+// Where teams meet, the scheduler alone would take registers enough to cost a resident block.
+SWG_KERNEL(swg::BLOCK_THREADS, swg::TEAMS == swg::Teams::MEETING ? 0 : 1)
+void swg_kernel(SWG_PARAMETER swg_launch launch) {
     if (swg::block_index() == 0)
         swg::do_chores(launch);
     swg::run_kernel(launch);

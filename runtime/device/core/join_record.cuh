@@ -40,7 +40,7 @@ SWG_DEVICE void write_promised(const swg_launch &launch, Promise<T> promise, con
         *reinterpret_cast<T *>(record + promise.offset) = value;
 }
 
-// Closes a promise for each signal. Where that was the last, calls release(index of the record, Tag<Q>, payload) with
+// Closes the signals' promises. Where that was the last, calls release(index of the record, Tag<Q>, payload) with
 // the continuation. The N signals share their three trips to memory: the fence, the atomic and the read.
 template <u32 N, class Release>
 SWG_DEVICE void close_promises(const Pool &records, const Signal<Fulfilment> (&signals)[N], Release release) {
@@ -49,9 +49,11 @@ SWG_DEVICE void close_promises(const Pool &records, const Signal<Fulfilment> (&s
     release_fence(); // pairs with the acquire below, by the last to fulfil
     SWG_UNROLL
     for (u32 i = 0; i < N; i++)
-        before[i] = signals[i].present ? fetch_add_after_fence(join_state(record(i)), 0 - OPEN_PROMISE) : 0;
+        before[i] = signals[i].count != 0
+                        ? fetch_add_after_fence(join_state(record(i)), 0 - signals[i].count * OPEN_PROMISE)
+                        : ~0U;
 
-    const auto is_last = [&](u32 i) { return before[i] / OPEN_PROMISE == 1; };
+    const auto is_last = [&](u32 i) { return before[i] / OPEN_PROMISE == signals[i].count; };
     SWG_UNROLL
     for (u32 i = 0; i < N; i++)
         if (is_last(i))
@@ -68,7 +70,7 @@ SWG_DEVICE void close_promises(const Pool &records, const Signal<Fulfilment> (&s
         Procedures::for_each([&](auto tag) {
             using Q = typename decltype(tag)::Type;
             if constexpr (Q::continuation)
-                if (before[i] == OPEN_PROMISE + queue_of<Q>)
+                if (before[i] == signals[i].count * OPEN_PROMISE + queue_of<Q>)
                     release(signals[i].payload.record, tag, load_payload<Q>(copies[i]));
         });
     }

@@ -115,9 +115,14 @@ struct Program {
     }
 
     static constexpr u32 widest = largest({Ps::width...});
+    static constexpr u32 narrowest_wide = ~largest({(is_wide<Ps> ? ~Ps::width : ~widest)...});
     static constexpr bool one_width = ((Ps::width == widest) && ...);
     static constexpr bool has_thread_tasks = ((Ps::width == 1) || ...);
     static constexpr u32 warp_scratch = largest({warp_scratch_of<Ps>...});
+    static constexpr u32 hungriest =
+        largest({(warp_scratch_of<Ps> == warp_scratch ? Procedures::template index_of<Ps>() : 0)...});
+    static constexpr u32 others_warp_scratch =
+        largest({(Procedures::template index_of<Ps>() != hungriest ? warp_scratch_of<Ps> : 0)...});
     static constexpr u32 payload_quads = largest({quads_of<Ps>...});
     static constexpr u32 batch_quads = largest({batch_of<Ps> * quads_of<Ps>...});
     static constexpr u32 join_quads =
@@ -157,7 +162,7 @@ SWG_DEVICE constexpr u32 folded(u32 queue) { return QUEUES == 1 ? 0 : queue; }
 enum class Teams {
     NONE,   // there are none: each warp is a worker
     FIXED,  // all procedures are as wide as the block: its first warp is the worker, and the others follow
-    MEETING // each warp is a worker, and calls its neighbours when it takes a wide task
+    MEETING // each warp is a worker, and calls its neighbours into a team when it takes wide tasks
 };
 
 constexpr Teams TEAMS = ThisProgram::widest <= WARP_LANES ? Teams::NONE
@@ -191,6 +196,37 @@ SWG_DEVICE constexpr u32 batch_at(u32 queue) {
 SWG_DEVICE constexpr u32 quads_at(u32 queue) {
     return ask<u32, Deques>(queue, [](auto tag) { return quads_of<typename decltype(tag)::Type>; });
 }
+
+namespace detail {
+
+// The procedure whose tasks or ranges a queue holds.
+SWG_DEVICE constexpr u32 procedure_at(u32 queue) {
+    u32 procedure = queue;
+    Procedures::for_each([&](auto tag) {
+        using P = typename decltype(tag)::Type;
+        if constexpr (takes_ranges<P>)
+            procedure = queue == queue_of<Range<P>> ? queue_of<P> : procedure;
+    });
+    return Procedures::size == 1 ? 0 : procedure;
+}
+
+// The warps of a block that a wide team takes.
+struct Stretch {
+    u32 first;
+    u32 warps;
+
+    static SWG_DEVICE Stretch around(u32 warp, u32 warps) {
+        return {least(warp / warps * warps, BLOCK_WARPS - warps), warps};
+    }
+    SWG_DEVICE u32 bits() const { return ALL_LANES >> (WARP_LANES - warps) << first; }
+};
+
+// Teams that run at the same time share no warp, so they get different slots: for their barrier, and their post.
+constexpr u32 LEAST_TEAM_WARPS = TEAMS == Teams::NONE ? BLOCK_WARPS : ThisProgram::narrowest_wide / WARP_LANES;
+constexpr u32 TEAM_SLOTS = BLOCK_WARPS / LEAST_TEAM_WARPS;
+SWG_DEVICE constexpr u32 team_slot(u32 first_warp) { return TEAM_SLOTS == 1 ? 0 : first_warp / LEAST_TEAM_WARPS; }
+
+} // namespace detail
 
 // The last word of a slot, in a counted program: see waits.cuh. Never 0.
 SWG_DEVICE u32 spawn_stamp(u64 wall_ns) { return greatest(static_cast<u32>(wall_ns / SWG_WAIT_UNIT_NS), 1U); }

@@ -17,6 +17,7 @@ constexpr swg_layout describe_program() {
                       sizeof(BlockMemory),
                       WORKER_BYTES,
                       0,
+                      {BORROWER, MOST_LOANS, LOAN_BYTES},
                       {},
                       {}};
     Deques::for_each([&](auto tag) {

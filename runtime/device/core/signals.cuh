@@ -31,11 +31,25 @@ struct Fulfilment : Procedure {
     };
 };
 
-// What one lane has to send, if anything.
+// What one lane has to send.
 template <class S>
 struct Signal {
-    bool present;
+    u32 count; // 0 for nothing, and over 1 if it also stands for the next lanes'
     typename S::Payload payload;
 };
+
+namespace detail {
+
+// The whole warp. Of neighbouring lanes that signal the same word, only the first does, for all. Returns this lane's
+// new count.
+template <class Word>
+SWG_DEVICE u32 combine_signals(bool present, Word word) {
+    const u32 senders = ballot(present);
+    const u32 repeaters = ballot(shuffle(word, lane_index() - 1) == word) & senders & senders << 1;
+    const u32 behind = repeaters >> lane_index();
+    return present && (behind & 1) == 0 ? 1 + lowest_bit(~(behind >> 1)) : 0;
+}
+
+} // namespace detail
 
 } // namespace swg

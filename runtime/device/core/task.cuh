@@ -12,21 +12,31 @@ struct TaskContext {
     void *next = nullptr;    // a NextTask, where the procedure keeps one
 };
 
-// Barrier ids are constants: with one known only at run time, a block would claim all 16. Teams that run at the same
-// time share no warp and have two or more each, so half the index of their first warp tells them apart.
-template <u32 Width, u32 Id = 0>
-SWG_DEVICE void sync_wide_team(u32 first_warp) {
-    if constexpr (Id < (BLOCK_THREADS - Width) / WARP_LANES / 2) {
-        if (first_warp / 2 != Id)
-            return sync_wide_team<Width, Id + 1>(first_warp);
+namespace detail {
+
+// A block whose barrier ids are not constants claims all 16, which only large blocks can afford.
+template <u32 Id = 0>
+SWG_DEVICE void sync_stretch(u32 first_warp, u32 threads) {
+    constexpr u32 MOST_CONSTANT_IDS = 4;
+    if constexpr (TEAM_SLOTS == 1) {
+        sync_barrier<0>(ThisProgram::narrowest_wide == BLOCK_THREADS ? BLOCK_THREADS : threads);
+    } else if constexpr (TEAM_SLOTS > MOST_CONSTANT_IDS) {
+        sync_barrier(team_slot(first_warp), threads);
+    } else {
+        if constexpr (Id + 1 < TEAM_SLOTS) {
+            if (team_slot(first_warp) != Id)
+                return sync_stretch<Id + 1>(first_warp, threads);
+        }
+        sync_barrier<Id>(threads);
     }
-    sync_barrier<Id, Width>();
 }
+
+} // namespace detail
 
 template <u32 Width>
 SWG_DEVICE void sync_team(const TaskContext &context) {
     if constexpr (Width > WARP_LANES)
-        sync_wide_team<Width>(context.first_warp);
+        detail::sync_stretch(Width == BLOCK_THREADS ? 0 : context.first_warp, Width);
     else if constexpr (Width > 1)
         sync_warp(team_lanes<Width>());
 }

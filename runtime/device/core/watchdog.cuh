@@ -30,6 +30,19 @@ struct Watchdog {
     // Unlike a stop, this cuts nothing short: a worker leaves between two turns, or from a meeting.
     SWG_DEVICE bool slice_is_over() const { return launch.slice_ns != 0 && elapsed_ns() >= launch.slice_ns; }
 
+    // One worker usually relays the host's flags, and says so. Reads of the host's memory go one at a time, and
+    // thousands would outlast a time slice on a GPU that processes share.
+    SWG_DEVICE void show_relay() const { store_relaxed(&launch.control->relayed.value, relay_time()); }
+
+    // Whether that one has long been silent, as in a long task, and this worker is the first to notice.
+    SWG_DEVICE bool takes_over_relay() const {
+        constexpr u32 SILENCE = 4;
+        const u32 last = load_relaxed(&launch.control->relayed.value);
+        const u32 now = relay_time();
+        return now - last + SILENCE > 2 * SILENCE &&
+               compare_exchange(&launch.control->relayed.value, last, now) == last;
+    }
+
     // For rare use, since each read crosses the bus.
     SWG_DEVICE void relay_host() const {
         if (load_from_host(&launch.host_flags->stop) != 0)
@@ -51,6 +64,10 @@ struct Watchdog {
     }
 
 private:
+    // In units of 65 microseconds. Emulated runs must not depend on the wall clock.
+    static SWG_DEVICE u32 relay_time() {
+        return EMULATED ? cycles() >> 14 : static_cast<u32>(wall_nanoseconds() >> 16);
+    }
     static SWG_DEVICE u64 elapsed_ns() { return wall_nanoseconds() - block_memory().started_ns; }
     SWG_DEVICE u32 *flag(u32 index) const { return &launch.control->stop[index].value; }
 

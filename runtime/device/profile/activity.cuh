@@ -16,15 +16,17 @@ struct Activity {
     // ---- SWG_PROFILE_PROCEDURES: two readings of the clock for each turn ----
 
     SWG_DEVICE void begin_turn() const {
-        if (PROFILED && lane_index() == 0)
-            memory.turn_start_ns = wall_nanoseconds();
+        if constexpr (PROFILED)
+            in_first_lane([&] { memory.turn_start_ns = wall_nanoseconds(); });
     }
 
     SWG_DEVICE void end_turn(u32 queue) const {
-        if (PROFILED && lane_index() == 0) {
-            QueueTimes &times = memory.times[folded(queue)];
-            times.end_ns = wall_nanoseconds();
-            times.busy_ns += (times.end_ns - memory.turn_start_ns) * divide_up(width_at(queue), WARP_LANES);
+        if constexpr (PROFILED) {
+            in_first_lane([&] {
+                QueueTimes &times = memory.times[folded(queue)];
+                times.end_ns = wall_nanoseconds();
+                times.busy_ns += (times.end_ns - memory.turn_start_ns) * divide_up(width_at(queue), WARP_LANES);
+            });
         }
     }
 
@@ -69,11 +71,11 @@ struct Activity {
     }
 
     template <class P>
-    SWG_DEVICE void begin_in_team(const Quad *slot, bool is_poster) const {
-        if (is_poster)
+    SWG_DEVICE void begin_in_team(const Quad *slot, bool leads) const {
+        if (leads)
             begin_tasks<P>(slot, 1);
-        else
-            switch_to(SWG_DOING_HELPING, queue_of<P>);
+        else if (is_on())
+            in_first_lane([&] { change(SWG_DOING_HELPING, queue_of<P>, 1); });
     }
 
     // One lane. A worker that has tasks to give is not idle.

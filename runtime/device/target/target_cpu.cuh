@@ -10,7 +10,7 @@
 #define SWG_DEVICE inline
 #define SWG_UNROLL
 #define SWG_NO_UNROLL
-#define SWG_KERNEL(threads) SWG_EXPORT
+#define SWG_KERNEL(threads, least_blocks) SWG_EXPORT
 #define SWG_PARAMETER const
 #define SWG_EXPORT extern "C" __attribute__((visibility("default")))
 
@@ -43,6 +43,11 @@ template <u32 Id, u32 Threads>
 void sync_barrier() {
     emulator->barrier(Id, Threads);
 }
+template <u32 Id>
+void sync_barrier(u32 threads) {
+    emulator->barrier(Id, threads);
+}
+inline void sync_barrier(u32 id, u32 threads) { emulator->barrier(id, threads); }
 
 inline u32 count_bits(u32 bits) { return static_cast<u32>(__builtin_popcount(bits)); }
 inline u32 lowest_bit(u32 bits) { return static_cast<u32>(__builtin_ctz(bits)); }
@@ -109,10 +114,14 @@ inline u32 shared_increment(u32 *address) { return fetch_add(address, 1); }
 inline u32 shared_exchange(u32 *address, u32 value) {
     return __atomic_exchange_n(after_yield(address), value, __ATOMIC_RELAXED);
 }
+inline u32 shared_load_relaxed(const u32 *address) { return load_relaxed(address); }
 inline u32 shared_load_acquire(const u32 *address) { return __atomic_load_n(after_yield(address), __ATOMIC_ACQUIRE); }
 inline void shared_store_release(u32 *address, u32 value) { store_release(address, value); }
 inline u32 shared_fetch_and_acq_rel(u32 *address, u32 mask) {
     return __atomic_fetch_and(after_yield(address), mask, __ATOMIC_ACQ_REL);
+}
+inline void shared_fetch_or_release(u32 *address, u32 mask) {
+    __atomic_fetch_or(after_yield(address), mask, __ATOMIC_RELEASE);
 }
 inline u32 shared_compare_exchange_acquire(u32 *address, u32 expected, u32 value) {
     return compare_exchange_with<__ATOMIC_ACQUIRE>(address, expected, value);

@@ -5,7 +5,9 @@
 #define SWG_DEVICE __device__ __forceinline__
 #define SWG_UNROLL _Pragma("unroll")
 #define SWG_NO_UNROLL _Pragma("unroll 1")
-#define SWG_KERNEL(threads) extern "C" __global__ __launch_bounds__(threads, 1)
+// `least_blocks` on a multiprocessor: 1 gives the assembler all the registers that it can use, and with 0 it weighs
+// them against resident blocks.
+#define SWG_KERNEL(threads, least_blocks) extern "C" __global__ __launch_bounds__(threads, least_blocks)
 #define SWG_PARAMETER const __grid_constant__
 #define SWG_EXPORT extern "C" __constant__
 
@@ -51,6 +53,18 @@ SWG_DEVICE void reconverge() {
 template <u32 Id, u32 Threads>
 SWG_DEVICE void sync_barrier() {
     asm volatile("barrier.sync %0, %1;" ::"n"(Id), "n"(Threads) : "memory");
+    reconverge();
+}
+
+// The same for a size, or also an id, that is known only at run time. With the second, a block claims all 16 ids.
+template <u32 Id>
+SWG_DEVICE void sync_barrier(u32 threads) {
+    asm volatile("barrier.sync %0, %1;" ::"n"(Id), "r"(threads) : "memory");
+    reconverge();
+}
+
+SWG_DEVICE void sync_barrier(u32 id, u32 threads) {
+    asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(threads) : "memory");
     reconverge();
 }
 
@@ -164,6 +178,12 @@ SWG_DEVICE u32 shared_fetch_add(u32 *address, u32 value) { return atomicAdd_bloc
 SWG_DEVICE u32 shared_increment(u32 *address) { return atomicInc_block(address, ~1U); }
 SWG_DEVICE u32 shared_exchange(u32 *address, u32 value) { return atomicExch_block(address, value); }
 
+SWG_DEVICE u32 shared_load_relaxed(const u32 *address) {
+    u32 value;
+    asm volatile("ld.relaxed.cta.shared.u32 %0, [%1];" : "=r"(value) : "r"(shared_address(address)) : "memory");
+    return value;
+}
+
 SWG_DEVICE u32 shared_load_acquire(const u32 *address) {
     u32 value;
     asm volatile("ld.acquire.cta.shared.u32 %0, [%1];" : "=r"(value) : "r"(shared_address(address)) : "memory");
@@ -181,6 +201,10 @@ SWG_DEVICE u32 shared_fetch_and_acq_rel(u32 *address, u32 mask) {
                  : "r"(shared_address(address)), "r"(mask)
                  : "memory");
     return old;
+}
+
+SWG_DEVICE void shared_fetch_or_release(u32 *address, u32 mask) {
+    asm volatile("red.release.cta.shared.or.b32 [%0], %1;" ::"r"(shared_address(address)), "r"(mask) : "memory");
 }
 
 SWG_DEVICE u32 shared_compare_exchange_acquire(u32 *address, u32 expected, u32 value) {

@@ -76,9 +76,7 @@ struct Listener {
         acquire_from_host(); // pairs with the releases in the host's submit
         Waits::stamp(deque, size, count);
         sync_warp();
-        if (lane_index() == 0)
-            deque.counts->top = size + count;
-        sync_warp();
+        in_first_lane([&] { deque.counts->top = size + count; });
         return count;
     }
 

@@ -30,7 +30,16 @@ SWG_DEVICE void Task<P>::fulfil(Promise<T> promise, const typename Promise<T>::V
 
 // The whole warp.
 template <u32 N>
-SWG_DEVICE void send_fulfilments(const TaskContext &context, const Signal<Fulfilment> (&signals)[N]) {
+SWG_DEVICE void send_fulfilments(const TaskContext &context, const Signal<Fulfilment> (&staged)[N], bool combines) {
+    Signal<Fulfilment> signals[N];
+    memcpy(signals, staged, sizeof signals);
+    // In a tree few tasks share a join, so the first few signals decide for all.
+    constexpr u32 SAMPLE = 3;
+    if (combines && shuffle(staged[0].payload.record, 0) == shuffle(staged[0].payload.record, SAMPLE)) {
+        SWG_UNROLL
+        for (u32 i = 0; i < N; i++)
+            signals[i].count = detail::combine_signals(staged[i].count != 0, staged[i].payload.record);
+    }
     const Pool records = join_records(context.launch);
     context.spawns_to->joins.settle();
     close_promises(records, signals, [&](u32 index, auto tag, const auto &payload) {

@@ -29,7 +29,7 @@ struct Snapshot {
         copy(kept(policy_part()), policy_part(), policy_quads);
     }
 
-    // Into zeroed memory, before the block's first barrier.
+    // Into zeroed memory.
     SWG_DEVICE void restore() const {
         sync_warp();
         copy_places(own, *kept(&own));
@@ -51,7 +51,8 @@ private:
 
     template <class T>
     SWG_DEVICE T *kept(T *shared) const {
-        unsigned char *block = static_cast<unsigned char *>(launch.snapshot) + u64{block_index()} * launch.shared_bytes;
+        unsigned char *block =
+            static_cast<unsigned char *>(launch.snapshot) + u64{block_memory().number} * launch.shared_bytes;
         return reinterpret_cast<T *>(block + (reinterpret_cast<unsigned char *>(shared) - shared_memory()));
     }
 

@@ -23,14 +23,12 @@ struct Termination {
         if (busy)
             return;
         busy = true;
-        if (lane_index() == 0)
-            fetch_add(&launch.control->ledger, u64{1});
-        sync_warp(); // before any lane's release
+        // before any lane's release
+        in_first_lane([&] { fetch_add(&launch.control->ledger, u64{1}); });
     }
 
     SWG_DEVICE void rest() {
-        if (lane_index() == 0)
-            leave(balance);
+        in_first_lane([&] { leave(balance); });
         busy = false;
         balance = 0;
     }
@@ -49,8 +47,8 @@ struct Termination {
         constexpr u32 PATIENCE = EMULATED ? 1U << 11 : 1U << 17;
         const u64 ledger = at_start() + once_per_warp([&] { return load_relaxed(&launch.control->ledger); });
         quiet_polls = ledger != 0 && static_cast<u32>(ledger) == 0 ? quiet_polls + 1 : 0;
-        if (quiet_polls == PATIENCE && lane_index() == 0)
-            Watchdog{launch}.fail(SWG_FAILURE_UNBALANCED, 0, static_cast<i32>(ledger >> 32));
+        if (quiet_polls == PATIENCE)
+            in_first_lane([&] { Watchdog{launch}.fail(SWG_FAILURE_UNBALANCED, 0, static_cast<i32>(ledger >> 32)); });
     }
 
 private:

@@ -17,138 +17,242 @@
 #include "runtime/device/worker/hot_loop.cuh"
 #include "runtime/device/worker/inlet.cuh"
 #include "runtime/device/worker/meeting.cuh"
-#include "runtime/device/worker/termination.cuh"
 #include "runtime/device/worker/turn.cuh"
-#include "runtime/device/worker/unfolding.cuh"
 
 namespace swg {
 
 struct WorkerLoop {
-    static constexpr u32 LONG_TASK_CYCLES = 1U << 22;
     // A worker books itself idle only after this many empty polls, which keeps short waits off the ledger.
     static constexpr u32 GRACE_POLLS = 6;
     // Its naps then grow by a step at each poll: a worker that has long been idle leaves the SM to the busy ones.
     static constexpr u32 NAP_STEP_NS = 16;
     static constexpr u32 LONGEST_NAP_NS = 2048;
 
-    static_assert(ThisPolicy::patience <= 1U << 20,
+    static constexpr u32 MOST_PATIENCE = 1U << 20;
+    static_assert(ThisPolicy::patience <= MOST_PATIENCE,
                   "a worker that follows a counter keeps no watch, so that must be brief");
 
     Worker worker;
-    const u32 warp;
     ThisProgram::Totals &totals;
     ThisPolicy policy{};
-    Termination termination{worker.launch};
-    TurnProgress turn{NO_QUEUE, 0, 0, 0, 0, 0};
+    const u32 warp = worker.warp;
+    TurnProgress turn{};
+    detail::Meeting meeting{warp};
     Listener listener{};
     u32 last_watch = 0;
     u32 quiet_polls = 0;
 
-    // Runs narrow tasks until a wide one needs this warp. Returns the queue if a turn of its own has begun there,
-    // CALLED if the task is a neighbour's, and NO_QUEUE when the run is over.
-    static constexpr u32 CALLED = NO_QUEUE - 1;
-    SWG_DEVICE u32 work() {
+    enum class Next {
+        LEAVE, // the run is over
+        LEAD,  // a turn of wide tasks has begun
+        SERVE  // a neighbour calls this warp into its team
+    };
+
+    // Runs narrow tasks until wide ones need this warp.
+    SWG_DEVICE Next work() {
         for (;;) {
             worker.now = shuffle(cycles(), 0);
-            if (worker.now - last_watch >= worker.launch.watch_cycles && !keep_watch())
-                return NO_QUEUE;
-            if (TEAMS == Teams::MEETING && any(Meeting{warp}.is_called())) {
-                policy.flush(worker);
-                wake();
-                return CALLED;
+            if (__builtin_expect(worker.now - last_watch >= worker.launch.watch_cycles, 0) && !keep_watch())
+                return Next::LEAVE;
+            if (MEETS && heeds_neighbours()) {
+                prepare_to_serve();
+                return Next::SERVE;
             }
 
-            const Turn granted = policy.take(worker);
+            worker.team_warps = meeting.team.warps;
+            Turn granted = policy.take(worker);
             if (granted.queue == NO_QUEUE) {
                 if (!wait())
-                    return NO_QUEUE;
+                    return Next::LEAVE;
                 continue;
             }
+            if (MEETS)
+                fit_team_to(granted);
             wake();
-            mark(granted.queue);
-            turn.begin(worker, granted, worker.launch.watch_cycles);
-            if (width_at(granted.queue) > WARP_LANES)
-                return granted.queue;
+            if (granted.queue != turn.queue)
+                show_mark(granted.queue);
+            if (QUEUES > 1) // where the policy may have taken long
+                worker.now = shuffle(cycles(), 0);
+            turn.begin(worker, granted, longest_turn());
+            if (width_at(turn.procedure()) > WARP_LANES)
+                return Next::LEAD;
             do
                 run_narrow_tasks();
-            while (signals_renew_turn());
-            count_turn();
-            settle();
+            while (signals_renew_turn<false>());
+            end_turn();
         }
     }
 
-    // Sends what the last tasks signalled. A warp that may be called to a meeting waits for no successor.
-    SWG_DEVICE void signal() const {
-        send_signals({worker.launch, &worker.own, warp}, TEAMS == Teams::MEETING ? 0 : ThisPolicy::patience);
-    }
-
-    // Signals. The successor of a task of a warp or more then counts like its spawn, and may run in the same turn;
-    // narrower ones wait for the policy to gather a batch.
-    SWG_DEVICE bool signals_renew_turn() {
-        worker.activity().end_turn(turn.queue); // a send may wait, which is not the procedure's time
-        signal();
+    // So that the wait for a team is no part of the turn.
+    SWG_DEVICE void restart_turn() {
+        worker.now = shuffle(cycles(), 0);
         worker.activity().begin_turn();
-        return DEQUES > QUEUES && batch_at(turn.queue) == 1 && turn.goes_on(worker, turn.queue, warp);
     }
 
-    SWG_DEVICE void count_turn() {
-        book(turn.queue, turn.growth());
-        if (lane_index() == 0)
-            worker.own.tasks_run[folded(turn.queue)] += turn.tasks;
+    SWG_DEVICE bool turn_goes_on() { return turn.goes_on(worker, turn.queue, MEETS && meeting.is_called()); }
+
+    // Sends what the last tasks signalled. The successor of a task of a warp or more then counts like its spawn, and
+    // may run in the same turn; narrower ones wait for the policy to gather a batch.
+    template <bool IS_WIDE>
+    SWG_DEVICE bool signals_renew_turn() {
+        worker.activity().end_turn(turn.procedure()); // a send may wait, which is not the procedure's time
+        const bool combines = turn.runs_range() || (!IS_WIDE && batch_at(turn.procedure()) != 1);
+        detail::SignalSender<IS_WIDE>{{worker.launch, &worker.own, warp}, meeting, combines}.send_all(
+            patience<IS_WIDE>());
+        worker.activity().begin_turn();
+        return DEQUES > QUEUES && (batch_at(turn.procedure()) == 1 || ThisPolicy::runs_ranges) && turn_goes_on();
     }
 
-    // Counts the last batch's spawns, and the tasks that its signals released, and gives them to the policy.
-    SWG_DEVICE void settle() {
-        SWG_NO_UNROLL
-        for (u32 grown = ballot(lane_sees_spawns(worker)); grown != 0; grown &= grown - 1) {
-            const u32 queue = folded(lowest_bit(grown));
-            const Deque deque = worker.deque(queue);
-            const DequeCounts counts = *deque.counts;
-            const u32 size = least(counts.top, deque.capacity);
-            deque.resize(size);
-            book(queue, size - counts.settled);
-            if (is_held(queue))
-                worker.spill(queue, 0, size);
-            else if (size != counts.settled)
-                policy.put(worker, queue, size - counts.settled);
-            if (counts.top > deque.capacity)
-                book(queue,
-                     overflow_at(worker.launch, worker.own, queue).drain([&](u32 count, u32 rank, const Quad *task) {
-                         return worker.append(queue, count, rank, [&](u32) { return task; });
-                     }));
+    SWG_DEVICE void end_turn() {
+        settle(turn.tasks, turn.growth());
+        if (MEETS && meeting.wish != 0 && (!has_tasks() || any(cycles() - meeting.since >= TENURE_CYCLES)))
+            meeting.drop_wish(); // it has had its time
+    }
+
+    // Counts the turn's tasks, its last batch's spawns and what its signals released. Lane q does that for queue q.
+    // Then gives the new tasks to the policy.
+    SWG_DEVICE void settle(u32 tasks, u32 growth) {
+        const u32 own_queue = folded(least(lane_index(), QUEUES - 1));
+        const Deque deque = worker.deque(own_queue);
+        const DequeCounts counts = *deque.counts;
+        const u32 size = least(counts.top, deque.capacity);
+        const u32 gained = size - counts.settled;
+        const bool has_run = own_queue == turn.queue;
+        sync_warp();
+        if (lane_index() < QUEUES) {
+            *deque.counts = {size, size};
+            worker.own.growth[own_queue] += static_cast<u64>(static_cast<i32>(gained + (has_run ? growth : 0)));
+            // A range's tasks count twice, which tells the host that they needed no deque.
+            worker.own.tasks_run[own_queue] += has_run || own_queue == turn.procedure() ? tasks : 0;
         }
+        sync_warp();
+        worker.termination.balance += growth;
+        const u32 overflowed = ballot(counts.top > deque.capacity);
+        SWG_NO_UNROLL
+        for (u32 grown = ballot(lane_index() < QUEUES && counts.top != counts.settled); grown != 0;
+             grown &= grown - 1) {
+            const u32 queue = folded(lowest_bit(grown));
+            const u32 count = shuffle(gained, queue);
+            if (__builtin_expect(worker.is_held(queue), 0)) {
+                worker.spill(queue, 0, worker.deque(queue).size());
+            } else if (count != 0) {
+                worker.termination.balance += count;
+                policy.put(worker, queue, count);
+            }
+            if (__builtin_expect(overflowed >> queue & 1, 0))
+                drain_overflow(queue);
+        }
+    }
+
+    SWG_DEVICE void drain_overflow(u32 queue) {
+        const auto append = [&](u32 count, u32 rank, const Quad *task) {
+            return worker.append(queue, count, rank, [&](u32) { return task; });
+        };
+        worker.book(queue, overflow_at(worker.launch, worker.own, queue).drain(append));
     }
 
     // Tells the host which procedure to name, should this worker never return.
-    SWG_DEVICE void mark(u32 queue) {
-        if (queue != turn.queue && lane_index() == 0)
-            store_relaxed(worker.launch.marks + worker.index, 1 + queue);
-        turn.queue = queue;
+    SWG_DEVICE void show_mark(u32 queue) const {
+        in_first_lane([&] { store_relaxed(worker.launch.marks + worker.index, 1 + queue); });
     }
 
     SWG_DEVICE void leave() {
         policy.flush(worker);
         worker.activity().finish();
-        if (lane_index() == 0)
-            store_relaxed(worker.launch.marks + worker.index, termination.busy ? SWG_MARK_LEFT + 1 + turn.queue : 0);
-    }
-
-private:
-    SWG_DEVICE void run_narrow_tasks() {
-        Queues::visit(turn.queue, [&](auto tag) {
-            using P = typename decltype(tag)::Type;
-            if constexpr (!is_wide<P>)
-                HotLoop<P>{worker, turn, warp}.run(totals);
+        in_first_lane([&] {
+            store_relaxed(worker.launch.marks + worker.index,
+                          worker.termination.busy ? SWG_MARK_LEFT + 1 + turn.queue : 0);
         });
     }
 
-    SWG_DEVICE bool is_held(u32 queue) const { return (worker.launch.held >> queue & 1) != 0; }
+private:
+    static constexpr bool MEETS = TEAMS == Teams::MEETING;
+    static constexpr u32 TENURE_CYCLES = detail::Meeting::TENURE_CYCLES;
 
-    // `change` is spawned minus run, and signed. Held tasks do not keep the kernel from ending.
-    SWG_DEVICE void book(u32 queue, u32 change) {
-        termination.balance += is_held(queue) ? 0 : change;
-        if (lane_index() == 0)
-            worker.own.growth[folded(queue)] += static_cast<u64>(static_cast<i32>(change));
+    SWG_DEVICE u32 longest_turn() const {
+        static_assert(ThisPolicy::longest_turn <= 1U << 18, SWG_BRIEFLY "a policy's longest_turn may be 2^18 at most");
+        return SERVICE || worker.launch.slice_ns != 0 ? least(worker.launch.watch_cycles, ThisPolicy::longest_turn)
+                                                      : ThisPolicy::longest_turn;
+    }
+
+    // The task that a successor still waits for is likely as long as this worker's own.
+    template <bool IS_WIDE>
+    SWG_DEVICE u32 patience() const {
+        constexpr u32 SHORT_TASK_BITS = 16;
+        if (!MEETS || !IS_WIDE)
+            return ThisPolicy::patience;
+        const u32 times = 1 + ((shuffle(cycles(), 0) - worker.now) >> SHORT_TASK_BITS);
+        return least(ThisPolicy::patience * least(times, 16U), MOST_PATIENCE);
+    }
+
+    SWG_DEVICE void run_narrow_tasks() {
+        const auto run = [&](auto tag) {
+            using P = typename decltype(tag)::Type;
+            if constexpr (!is_wide<P>)
+                HotLoop<P>{worker, turn, meeting}.run(totals);
+        };
+        if constexpr (ThisPolicy::runs_ranges)
+            Procedures::visit(turn.procedure(), run);
+        else
+            Queues::visit(turn.queue, run);
+    }
+
+    // Its block is the last to get tasks, and it is never the member of an idle team.
+    SWG_DEVICE bool does_chores() const {
+        return worker.index == (TEAMS == Teams::NONE ? worker.workers() : block_count()) - 1;
+    }
+
+    SWG_DEVICE bool has_tasks() const { return worker.deques(TASK_QUEUES | RANGE_QUEUES) != 0; }
+
+    // Whether this warp is called. A leader first dismisses its team if others have waited long enough. An idle team
+    // stays only if tasks will find it, which they do through its first warp.
+    SWG_DEVICE bool heeds_neighbours() {
+        if (meeting.leads) {
+            const bool is_idle = worker.idle_polls != 0;
+            const bool may_yield =
+                is_idle || worker.now - meeting.since >= TENURE_CYCLES || worker.deque(turn.queue).size() == 0;
+            if ((worker.idle_polls == 1 && (warp != meeting.team.first || warp % meeting.team.warps != 0)) ||
+                (may_yield && any(meeting.lane_sees_rival()))) {
+                if (!is_idle) // so that members with nothing to do find no bulk work meanwhile
+                    meeting.wish_for(meeting.team);
+                meeting.dismiss();
+            }
+        }
+        return !meeting.leads && any(meeting.is_called());
+    }
+
+    // A member with nothing of its own to do may stay for good, so it books itself idle. Unless the policy keeps teams,
+    // it may have tasks for this worker that the runtime cannot see.
+    SWG_DEVICE void prepare_to_serve() {
+        policy.flush(worker);
+        stop_waiting();
+        const bool has_work = !ThisPolicy::keeps_teams || has_tasks();
+        meeting.show_idle(!has_work);
+        if (has_work)
+            return meeting.wish_for({warp, 1});
+        meeting.drop_wish();
+        if (worker.termination.busy)
+            worker.termination.rest();
+    }
+
+    // A team stays for tasks of its width. It also waits out one batch of narrow tasks that follows its own, since that
+    // is often all that lies between two stages of wide ones.
+    SWG_DEVICE void fit_team_to(Turn &granted) {
+        const u32 procedure = TurnProgress::procedure(granted.queue);
+        const u32 warps = Worker::warps(procedure);
+        if (warps == 1 && meeting.wish != 0)
+            granted.cycles = least(granted.cycles, TENURE_CYCLES);
+        if (warps == 1 && meeting.wishes_for_team())
+            meeting.drop_wish();
+        if (!meeting.leads || warps == meeting.team.warps)
+            return;
+        const bool is_interlude = ThisPolicy::keeps_teams && warps == 1 && worker.idle_polls == 0 &&
+                                  width_at(turn.procedure()) > WARP_LANES && granted.queue < PROCEDURES &&
+                                  worker.deque(granted.queue).size() <= Worker::batch(granted.queue);
+        if (any(is_interlude))
+            granted.cycles = 0;
+        else
+            meeting.dismiss();
     }
 
     // Takes in what the host has submitted. The host counts these tasks as it closes.
@@ -157,8 +261,8 @@ private:
         if (count == 0)
             return false;
         wake();
-        settle();
-        termination.balance -= count;
+        settle(0, 0);
+        worker.termination.balance -= count;
         return true;
     }
 
@@ -169,35 +273,49 @@ private:
         return true;
     }
 
-    SWG_DEVICE void wake() {
+    SWG_DEVICE void stop_waiting() {
         worker.activity().switch_to(SWG_DOING_SCHEDULING);
         if (listener.listens())
             listener.end(worker);
         worker.idle_polls = 0;
         quiet_polls = 0;
-        termination.wake();
+    }
+
+    SWG_DEVICE void wake() {
+        stop_waiting();
+        if (MEETS)
+            meeting.show_idle(false);
+        worker.termination.wake();
     }
 
     SWG_DEVICE bool keep_watch() {
-        // The one worker that relays may be in a long task. After one of its own, any worker can afford to.
-        const bool relays = worker.index == worker.workers() - 1 || worker.now - last_watch >= LONG_TASK_CYCLES;
+        constexpr u32 STANDBY_BITS = 19; // of the clock: how seldom the others see to the relay
+        const bool stands_by = (worker.now ^ last_watch) >> STANDBY_BITS != 0;
         last_watch = worker.now;
         // A service whose workers are never idle must still take tasks in, but more slowly than it runs them.
         if (SERVICE && worker.idle_polls == 0 && !listener.listens() && worker.random(4) == 0 && try_to_listen() &&
             !listen(true))
             listener.end(worker);
         return !once_per_warp([&] {
-            if (relays)
-                worker.watchdog().relay_host();
-            if (relays && SERVICE)
-                termination.relay_close();
-            return worker.watchdog().expired() || worker.watchdog().slice_is_over();
+            const Watchdog watchdog = worker.watchdog();
+            if (does_chores())
+                watchdog.show_relay();
+            if (does_chores() || (stands_by && watchdog.takes_over_relay())) {
+                watchdog.relay_host();
+                if (SERVICE)
+                    worker.termination.relay_close();
+            }
+            return watchdog.expired() || watchdog.slice_is_over();
         });
     }
 
     // One poll of an idle worker. False when the run is over.
     SWG_DEVICE bool wait() {
         worker.activity().switch_to(SWG_DOING_IDLE);
+        if (MEETS) {
+            meeting.drop_wish();
+            meeting.show_idle(true);
+        }
         if (SERVICE && !listener.listens() && worker.may_poll_shared())
             try_to_listen();
         if (!listener.listens())
@@ -206,8 +324,8 @@ private:
             return true;
         if (++worker.idle_polls < GRACE_POLLS)
             return true;
-        if (termination.busy)
-            termination.rest();
+        if (worker.termination.busy)
+            worker.termination.rest();
         if (listener.listens()) { // it does not nap, and learns of a stop as it keeps watch
             if (listener.has_listened_long(worker))
                 listener.end(worker);
@@ -215,16 +333,19 @@ private:
         }
         if (once_per_warp([&] { return worker.watchdog().stopped(); }))
             return false;
-        if (worker.index == worker.workers() - 1)
-            termination.audit(quiet_polls);
-        doze(least(worker.idle_polls - GRACE_POLLS, LONGEST_NAP_NS / NAP_STEP_NS) * NAP_STEP_NS);
+        if (does_chores())
+            worker.termination.audit(quiet_polls);
+        // One that is not lone polls at the cost of a neighbour's task, and is the last to be given any.
+        const u32 drowsiness = !MEETS && ThisPolicy::keeps_teams && worker.index >= worker.lone_teams(0) ? 2 : 1;
+        doze(least(worker.idle_polls - GRACE_POLLS, LONGEST_NAP_NS / NAP_STEP_NS / drowsiness) * NAP_STEP_NS *
+             drowsiness * drowsiness);
         return true;
     }
 
     SWG_DEVICE void doze(u32 nanoseconds) const {
-        if constexpr (TEAMS == Teams::MEETING) {
+        if constexpr (MEETS) {
             constexpr u32 WINK_NS = 128;
-            for (u32 slept = 0; slept < nanoseconds && !any(Meeting{warp}.is_called()); slept += WINK_NS)
+            for (u32 slept = 0; slept < nanoseconds && !any(meeting.lane_sees_rival()); slept += WINK_NS)
                 nap(WINK_NS);
         } else {
             nap(nanoseconds);

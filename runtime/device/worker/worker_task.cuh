@@ -1,7 +1,9 @@
-// A task that a worker runs: its spawns go to the worker's deques, and its scratch memory is in the BlockMemory.
+// A task that a worker runs: its spawns go to the worker's deques, and its scratch memory is in the BlockMemory, or on
+// loan.
 #pragma once
 
 #include "runtime/device/core/task.cuh"
+#include "runtime/device/worker/scratch.cuh"
 
 namespace swg {
 
@@ -80,8 +82,10 @@ SWG_DEVICE void Task<P>::spawn_range(const typename Q::Payload &base, u64 count)
 template <class P>
 SWG_DEVICE void run_task(const TaskContext &context, ThisProgram::Totals &totals, const typename P::Payload &payload) {
     const u32 team = lane_index() / P::width;
-    const u32 scratch_offset = context.first_warp * WARP_SCRATCH_BYTES + team * bytes_of<typename P::Scratch>;
-    run_task_in<P>(block_memory().scratch + scratch_offset, context, totals, payload);
+    unsigned char *scratch = LENDS_SCRATCH && queue_of<P> == BORROWER
+                                 ? detail::ScratchLoan{context.launch, context.first_warp}.memory()
+                                 : block_memory().scratch + context.first_warp * WARP_SCRATCH_BYTES;
+    run_task_in<P>(scratch + team * bytes_of<typename P::Scratch>, context, totals, payload);
 }
 
 SWG_DEVICE Quad *team_exchange(const TaskContext &context) { return block_memory().exchange + context.first_warp; }

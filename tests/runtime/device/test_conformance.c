@@ -69,6 +69,26 @@ Test(conformance, every_width) {
         check_next_policy(&policy, KINDS({width, 24, false, true}));
 }
 
+/* Ranges large enough to be spread over a board, and more of them than it has places; with a warp's scratch on loan. */
+Test(conformance, boards_and_loans) {
+    const uint32_t tasks = harness_on_gpu() ? 1 << 16 : 300;
+    const struct forest_shape shapes[] = {
+        {"one range", tasks, .roots = 1, .range_roots = tasks / 2, .most_children = 2},
+        {"ranges", tasks, .roots = 3, .fewest_children = 33, .most_children = 40}};
+    const struct probe_kind *kinds = KINDS({32, 40, true, PROBE_HOARD}, {16, 8, true, false});
+    for (uint32_t seed = 0; seed < rounds(8); seed++) {
+        const swg_program_config config = {.size = sizeof config,
+                                           .queue_capacity = 16 * tasks,
+                                           .deque_capacity = seed % 3,
+                                           .workers = seed % 4 == 0 ? 0 : 2 * seed + 1};
+        struct conformance checker;
+        cr_assert(conformance_open(&checker, harness_runtime(), &config, kinds), "%s", checker.verdict);
+        for (size_t i = 0; i < 2 * COUNT_OF(shapes); i++)
+            cr_assert(conformance_run(&checker, &shapes[i / 2], seed + i), "%s", checker.verdict);
+        conformance_close(&checker);
+    }
+}
+
 /* ---- The global queues. Every policy sends a burst there, if the deque is too small for it. ---- */
 
 static void open_with_tiny_deques(struct conformance *checker, const char *policy, uint64_t queue_capacity) {

@@ -15,9 +15,14 @@ struct mutation {
     const char *file;
     const char *original; /* must occur exactly once */
     const char *replacement;
+    bool has_teams; /* runs wide tasks, ranges and scratch on loan */
 };
 
 static const struct probe_kind pairs[] = {{.width = 2, .payload_bytes = 20, .scratch = true}, {0}};
+
+static const struct probe_kind teams[] = {{64, 8, true, PROBE_HOARD}, {128, 8, false, false}, {0}};
+static const struct forest_shape ranges = {"ranges",           120,        .roots = 1, .range_roots = 40,
+                                           .most_children = 2, .burst = 50};
 
 /* Too few tasks to overflow a deque, so each spawn passes through the policy's put. */
 static const struct forest_shape tree = {"tree", 200, .roots = 1, .fewest_children = 2, .most_children = 3};
@@ -53,20 +58,23 @@ static void open_mutant(struct conformance *checker, struct mutation mutation) {
                                        .queue_capacity = 1024,
                                        .deque_capacity = 256,
                                        .blocks = 2};
-    cr_assert(conformance_open(checker, harness_runtime(), &config, pairs), "%s", checker->verdict);
+    cr_assert(conformance_open(checker, harness_runtime(), &config, mutation.has_teams ? teams : pairs), "%s",
+              checker->verdict);
     free(mutant);
 }
+
+static const struct forest_shape *forest_of(struct mutation mutation) { return mutation.has_teams ? &ranges : &tree; }
 
 static void expect_verdict(struct mutation mutation, const char *words) {
     struct conformance checker;
     open_mutant(&checker, mutation);
-    cr_assert(!conformance_run(&checker, &tree, SEED), "the mutant passed");
+    cr_assert(!conformance_run(&checker, forest_of(mutation), SEED), "the mutant passed");
     cr_expect(strstr(checker.verdict, words), "no '%s' in: %s", words, checker.verdict);
     cr_expect(strstr(checker.verdict, "seed 1234"), "no seed in: %s", checker.verdict);
 
     if (!harness_on_gpu()) {
         const struct conformance first = checker;
-        cr_assert(!conformance_run(&checker, &tree, SEED));
+        cr_assert(!conformance_run(&checker, forest_of(mutation), SEED));
         cr_expect_str_eq(checker.verdict, first.verdict, "the seed did not replay the fault");
     }
     conformance_close(&checker);
@@ -77,7 +85,9 @@ static void expect_verdict(struct mutation mutation, const char *words) {
 /* Does `action` at the start of the put that receives task 7, which is in slot i of `held`. */
 #define PUT_SIGNATURE "put(Worker &worker, u32 queue, u32 count) {"
 #define AT_TASK_7(action)                                                                                              \
-    ((struct mutation){"fifo", "schedulers/fifo.cuh", PUT_SIGNATURE,                                                   \
+    ((struct mutation){.policy = "fifo",                                                                               \
+                       "schedulers/fifo.cuh",                                                                          \
+                       PUT_SIGNATURE,                                                                                  \
                        PUT_SIGNATURE "const Deque held = worker.deque(queue);"                                         \
                                      "for (u32 i = held.size() - count; i < held.size(); i++)"                         \
                                      "    if (held.slot(i)->words[0] == 7) { " action " break; }"                      \
@@ -92,7 +102,8 @@ Test(mutation, repeated_task, .disabled = THREAD_SANITIZER) {
 }
 
 Test(mutation, shared_scratch, .disabled = THREAD_SANITIZER) {
-    expect_verdict((struct mutation){"fifo", "runtime/device/worker/worker_task.cuh",
+    expect_verdict((struct mutation){.policy = "fifo",
+                                     "runtime/device/worker/worker_task.cuh",
                                      "team * bytes_of<typename P::Scratch>",
                                      "team / 2 * bytes_of<typename P::Scratch>"},
                    "shared its scratch memory");
@@ -104,10 +115,26 @@ Test(mutation, garbled_payload) {
 }
 
 Test(mutation, unseen_write) {
-    expect_verdict((struct mutation){"fifo", "bench/conformance/probes.cu",
+    expect_verdict((struct mutation){.policy = "fifo",
+                                     "bench/conformance/probes.cu",
                                      "leave_trail(args, plan.trail + task.rank);",
                                      "if (id != 0 || task.rank != 1) leave_trail(args, plan.trail + task.rank);"},
                    "task 1 was blind");
+}
+
+Test(mutation, claim_of_the_same_pieces, .disabled = THREAD_SANITIZER) {
+    expect_verdict(
+        (struct mutation){
+            .policy = "steal", "queue/range_board.cuh", "all.count() - static_cast<u32>(found)", "0", true},
+        " was ");
+}
+
+Test(mutation, loan_to_two_teams, .disabled = THREAD_SANITIZER) {
+    if (harness_on_gpu())
+        cr_skip_test("only the CPU back end's interleaving is sure to show it");
+    expect_verdict(
+        (struct mutation){.policy = "steal", "runtime/device/worker/scratch.cuh", "+ index() * LOAN_BYTES", "", true},
+        "shared its scratch memory");
 }
 
 /* ---- Weakened orderings, which change no result on the CPU: only ThreadSanitizer sees them ---- */
@@ -119,21 +146,38 @@ static void run_until_race(struct mutation mutation) {
     /* The expected report would look like a failure in the log. */
     cr_assert(freopen("/dev/null", "w", stderr) != NULL);
     for (uint64_t seed = 0; seed < SEEDS; seed++)
-        cr_assert(conformance_run(&checker, &tree, seed), "%s", checker.verdict);
+        cr_assert(conformance_run(&checker, forest_of(mutation), seed), "%s", checker.verdict);
     conformance_close(&checker);
 }
 
 Test(mutation, relaxed_ring_ticket, .disabled = !THREAD_SANITIZER, .exit_code = RACE_EXIT_CODE) {
-    run_until_race((struct mutation){"fifo", "queue/ring.cuh", "store_release(ticket(", "store_relaxed(ticket("});
+    run_until_race(
+        (struct mutation){.policy = "fifo", "queue/ring.cuh", "store_release(ticket(", "store_relaxed(ticket("});
 }
 
 Test(mutation, relaxed_mailbox_delivery, .disabled = !THREAD_SANITIZER, .exit_code = RACE_EXIT_CODE) {
-    run_until_race((struct mutation){"steal", "queue/mailbox.cuh", "store_release(state(owner), delivery",
+    run_until_race((struct mutation){.policy = "steal",
+                                     "queue/mailbox.cuh",
+                                     "store_release(state(owner), delivery",
                                      "store_relaxed(state(owner), delivery"});
+}
+
+Test(mutation, relaxed_announcement, .disabled = !THREAD_SANITIZER, .exit_code = RACE_EXIT_CODE) {
+    run_until_race((struct mutation){
+        .policy = "steal", "queue/range_board.cuh", "store_release(&place.left", "store_relaxed(&place.left", true});
+}
+
+Test(mutation, relaxed_call_to_a_team, .disabled = !THREAD_SANITIZER, .exit_code = RACE_EXIT_CODE) {
+    run_until_race((struct mutation){.policy = "steal",
+                                     "runtime/device/worker/meeting.cuh",
+                                     "shared_load_acquire(&room().missing)",
+                                     "shared_load_relaxed(&room().missing)",
+                                     true});
 }
 
 /* Without this, a race that was there all along would pass for a mutant's. */
 Test(mutation, no_race_without_a_mutation, .disabled = !THREAD_SANITIZER) {
-    run_until_race((struct mutation){"fifo", "queue/ring.cuh", "#pragma once", "#pragma once"});
-    run_until_race((struct mutation){"steal", "queue/mailbox.cuh", "#pragma once", "#pragma once"});
+    run_until_race((struct mutation){.policy = "fifo", "queue/ring.cuh", "#pragma once", "#pragma once"});
+    run_until_race((struct mutation){.policy = "steal", "queue/mailbox.cuh", "#pragma once", "#pragma once"});
+    run_until_race((struct mutation){.policy = "steal", "queue/mailbox.cuh", "#pragma once", "#pragma once", true});
 }

@@ -1,0 +1,139 @@
+// How a team runs wide tasks. Its leader is an ordinary worker, and posts tasks from its own deque. The members wait at
+// the team's barrier, and all that the team spawns goes to the leader.
+//
+//     leader:   post | run the burst | settle, ask the policy, post | run the burst | ...
+//     members:       | run the burst |                              | run the burst | ...
+//
+// Under Teams::FIXED the block is one team from start to end. Otherwise meeting.cuh forms and ends them.
+#pragma once
+
+#include "runtime/device/worker/worker_loop.cuh"
+
+namespace swg::detail {
+
+// The leader. Bursts grow as a turn goes on, so short tasks share their barriers, while a long one ends the turn before
+// it can take others with it. A turn that gathers, on the same queue as the last, starts with half of what that ran.
+SWG_DEVICE void post_burst(WorkerLoop &loop) {
+    Post &post = loop.meeting.post();
+    TurnProgress &turn = loop.turn;
+    const Deque deque = loop.worker.deque(turn.queue);
+    const u32 procedure = turn.procedure();
+    const u32 most = least(
+        greatest(3 * turn.tasks + 1, turn.first_burst),
+        ask<u32, Procedures>(procedure, [](auto tag) { return POST_QUADS / quads_of<typename decltype(tag)::Type>; }));
+    u32 count = least(turn.size, most);
+    if (turn.runs_range()) {
+        Procedures::for_each([&](auto tag) {
+            using P = typename decltype(tag)::Type;
+            if constexpr (is_wide<P> && takes_ranges<P>) {
+                if (procedure == queue_of<P>) {
+                    const auto range = turn.peel<P>(deque, most);
+                    count = static_cast<u32>(range.span.count);
+                    if (lane_index() < count) // the last runs first
+                        store_payload<P>(post.payloads + (count - 1 - lane_index()) * quads_of<P>,
+                                         P::at(range.base, range.span.first + lane_index()));
+                    reconverge();
+                }
+            }
+        });
+    } else {
+        if (lane_index() < count * deque.quads)
+            post.payloads[lane_index()] = deque.slot(turn.size - count)[lane_index()];
+        turn.pop(deque, count);
+    }
+    in_first_lane([&] {
+        post.queue = procedure;
+        post.count = count;
+        post.leader = loop.warp;
+    });
+}
+
+// Every warp of the team, between two of its barriers.
+SWG_DEVICE void run_burst(WorkerLoop &loop, const Post &post) {
+    const swg_launch &launch = loop.worker.launch;
+    WorkerMemory &leader = TEAMS == Teams::FIXED ? loop.worker.own : worker_memory(launch, post.leader);
+    const TaskContext context{launch, &leader, loop.meeting.team.first};
+    Procedures::visit(post.queue, [&](auto tag) {
+        using P = typename decltype(tag)::Type;
+        if constexpr (is_wide<P>) {
+            SWG_NO_UNROLL
+            for (u32 i = post.count; i-- > 0;) {
+                const Quad *task = post.payloads + i * quads_of<P>;
+                loop.worker.activity().begin_in_team<P>(task, loop.meeting.leads);
+                run_task<P>(context, loop.totals, load_payload<P>(task));
+                if (bytes_of<typename P::Scratch> != 0 && i != 0)
+                    sync_team<P::width>(context);
+            }
+        }
+    });
+}
+
+// Works until this warp is in a team: as a member, or as the leader with a turn to run. False when the run is over.
+SWG_DEVICE bool find_team(WorkerLoop &loop, bool &has_turn) {
+    Meeting &meeting = loop.meeting;
+    if (has_turn && meeting.leads) {
+        if (loop.turn_goes_on() || loop.signals_renew_turn<true>())
+            return true;
+        loop.end_turn();
+        has_turn = false;
+    }
+    const Watchdog watchdog = loop.worker.watchdog();
+    for (;;) {
+        if (!has_turn) {
+            const WorkerLoop::Next next = loop.work();
+            if (next == WorkerLoop::Next::LEAVE)
+                return false;
+            has_turn = next == WorkerLoop::Next::LEAD;
+        }
+        if (TEAMS == Teams::FIXED || meeting.leads)
+            return true;
+        loop.worker.activity().switch_to(SWG_DOING_GATHERING);
+        if (!has_turn)
+            break;
+        const Meeting::Answer answer = meeting.call(Worker::warps(loop.turn.procedure()), watchdog);
+        if (answer == Meeting::Answer::MUST_LEAVE)
+            return false;
+        // One that must first serve another keeps its turn, unless the policy expects a flush and to be asked anew.
+        if (answer == Meeting::Answer::LEADS || ThisPolicy::keeps_teams)
+            break;
+        has_turn = false;
+    }
+    if (!meeting.gather(watchdog))
+        return false;
+    if (meeting.leads)
+        loop.restart_turn();
+    else
+        loop.show_mark(NO_QUEUE);
+    return true;
+}
+
+SWG_DEVICE void work_in_teams(WorkerLoop &loop) {
+    Meeting &meeting = loop.meeting;
+    for (bool has_turn = false;;) {
+        if (!meeting.serves()) {
+            if (!find_team(loop, has_turn))
+                return meeting.dismiss();
+            if (meeting.leads) {
+                if (!ScratchLoan{loop.worker.launch, meeting.team.first}.take(loop.turn.procedure()))
+                    continue;
+                post_burst(loop);
+            }
+        }
+        meeting.sync();
+        const bool is_dismissed = shuffle(meeting.post().count, 0) == 0;
+        if (!is_dismissed)
+            run_burst(loop, meeting.post());
+        meeting.sync(); // after which all that the team wrote may be published
+        if (meeting.leads)
+            ScratchLoan{loop.worker.launch, meeting.team.first}.give_back(loop.turn.procedure());
+        loop.worker.activity().switch_to(meeting.leads || is_dismissed ? SWG_DOING_SCHEDULING : SWG_DOING_IDLE);
+        if (is_dismissed) {
+            if constexpr (TEAMS == Teams::FIXED)
+                return;
+            meeting.part();
+            loop.show_mark(loop.turn.queue);
+        }
+    }
+}
+
+} // namespace swg::detail
