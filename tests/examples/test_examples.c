@@ -33,10 +33,11 @@ Test(examples, pass_their_own_checks) {
             count++;
         }
     }
-    cr_expect(count >= 7);
+    cr_expect(count >= 12);
 }
 
 Test(examples, compile_with_no_gpu) {
+    enum { FEW_SPILL_BYTES = 128 }; /* where widths are mixed, the assembler may trade those for a resident block */
     for (const swg_source *file = test_sources; file < test_sources + test_source_count; file++) {
         if (!is_workload(file) || !(harness_exhaustive() || strstr(file->name, "first")))
             continue;
@@ -49,8 +50,19 @@ Test(examples, compile_with_no_gpu) {
         cr_assert(json_unpack(document, "{ss s[{si si si}]}", "backend", &backend, "kernels", "registers", &registers,
                               "spill_bytes", &spills, "shared_bytes", &shared) == 0,
                   "%s", output.out);
-        cr_expect((registers > 0) == (strcmp(backend, "cuda") == 0) && spills == 0 && shared > 0, "%s", output.out);
+        cr_expect((registers > 0) == (strcmp(backend, "cuda") == 0) && spills <= FEW_SPILL_BYTES && shared > 0, "%s",
+                  output.out);
         json_decref(document);
+    }
+}
+
+Test(examples, no_width_starves_another) {
+    expect_all_passed("examples/lone.cu busy_width=96 lone_width=1", "steal");
+    expect_all_passed("examples/lone.cu busy_width=96 lone_width=1 lull=0 --workers 1 --slice 2e-5", "steal");
+    expect_all_passed("tests/device/usurper.cu --blocks 1", "steal");
+    if (harness_exhaustive()) {
+        expect_all_passed("examples/lone.cu busy_width=64 lone_width=160", "steal");
+        expect_all_passed("examples/lone.cu busy_width=160 lone_width=64", "steal");
     }
 }
 
