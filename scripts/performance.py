@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time every policy and baseline on the cases below, and write the table into docs/performance.md."""
+"""Time every policy and baseline on the cases below, and write the tables into docs/performance.md."""
 
 import argparse
 import json
@@ -37,10 +37,10 @@ CASES = [
     "store",
     "mixed",
 ]
+# Plug-ins in examples/, which run under steal and graph alone.
+EXAMPLES = ["first", "queens", "fib", "shares", "urgent", "shortest_paths", "delays", "subdivide", "packets", "pipeline", "sort"]
 COLUMNS = ["steal", "fifo", "local", "priority", "share", "static", "launch", "graph", "cdp"]
 TIMEOUT_SECONDS = 1
-BEGIN = "<!-- make performance: begin -->\n"
-END = "<!-- make performance: end -->\n"
 
 
 def measure(swingle: str, words: list[str], output: Path) -> None:
@@ -109,10 +109,19 @@ def heading(document: dict[str, Any]) -> list[str]:
     ]
 
 
-def replace_table(page: Path, lines: list[str]) -> None:
+def example_row(name: str, results: list[Result]) -> str:
+    steal, graph = results
+    ratio = f"{steal['seconds'] / graph['seconds']:.2f}" if steal["status"] == graph["status"] == "ok" else ""
+    return f"| [{name}](../examples/{name}.cu) | {time_cell(steal, 0)} | {time_cell(graph, 0)} | {ratio} |"
+
+
+def replace_tables(page: Path, tables: dict[str, list[str]]) -> None:
     text = page.read_text()
+    for name, lines in tables.items():
+        begin, end = (f"<!-- {name}: {edge} -->\n" for edge in ("begin", "end"))
+        text = text[: text.index(begin)] + begin + "\n".join(lines) + "\n" + text[text.index(end) :]
     draft = page.with_suffix(".new")
-    draft.write_text(text[: text.index(BEGIN)] + BEGIN + "\n".join(lines) + "\n" + text[text.index(END) :])
+    draft.write_text(text)
     os.replace(draft, page)
 
 
@@ -126,18 +135,24 @@ def main() -> None:
     options = parser.parse_args()
     options.results.mkdir(parents=True, exist_ok=True)
 
+    def results_of(name: str, words: list[str]) -> dict[str, Any]:
+        output = options.results / f"{name}.json"
+        if not (options.resume and output.exists()):
+            measure(options.swingle, words, output)
+        return load(" ".join(words), output)
+
     rows = []
     for number, case in enumerate(CASES):
         if "=@" in case and not options.cases:
             print(f"left out for want of CASES=DIR: {case}", file=sys.stderr)
             continue
-        words = [word.replace("=@", f"={options.cases}/") for word in case.split()]
-        output = options.results / f"{number:02}.json"
-        if not (options.resume and output.exists()):
-            measure(options.swingle, words, output)
-        document = load(case, output)
+        document = results_of(f"{number:02}", [word.replace("=@", f"={options.cases}/") for word in case.split()])
         rows.append(row(case, document["results"]))
-    replace_table(options.page, heading(document) + rows)
+    examples = ["| example | `steal` | `graph` | ratio |", "|---|--:|--:|--:|"]
+    for name in EXAMPLES:
+        words = ["--plugin", f"examples/{name}.cu", "--policy", "steal,graph"]
+        examples.append(example_row(name, results_of(name, words)["results"]))
+    replace_tables(options.page, {"make performance": heading(document) + rows, "make performance, examples": examples})
 
 
 if __name__ == "__main__":
