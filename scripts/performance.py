@@ -38,7 +38,19 @@ CASES = [
     "mixed",
 ]
 # Plug-ins in examples/, which run under steal and graph alone.
-EXAMPLES = ["first", "queens", "fib", "shares", "urgent", "shortest_paths", "delays", "subdivide", "packets", "pipeline", "sort"]
+EXAMPLES = [
+    "first",
+    "queens",
+    "fib",
+    "shares",
+    "urgent",
+    "shortest_paths",
+    "delays",
+    "subdivide",
+    "packets",
+    "pipeline",
+    "sort",
+]
 COLUMNS = ["steal", "fifo", "local", "priority", "share", "static", "launch", "graph", "cdp"]
 TIMEOUT_SECONDS = 1
 

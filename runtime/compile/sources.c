@@ -86,6 +86,7 @@ swg_status swg_sources_gather(struct swg_sources *sources, const swg_program_con
     if (files == NULL)
         return swg_out_of_memory();
     sources->files = files;
+    sources->count = 0;
     for (size_t i = 0; i < config->source_count; i++)
         if (config->sources[i].text != NULL)
             files[sources->count++] = config->sources[i];

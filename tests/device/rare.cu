@@ -1,4 +1,5 @@
-// A tree of small tasks beside a procedure that seldom runs, and takes RARE_WORDS of payload and RARE_SCRATCH of scratch.
+// A tree of small tasks beside a procedure that seldom runs, and takes RARE_WORDS of payload and RARE_SCRATCH of
+// scratch.
 #include <swingle/procedure.cuh>
 
 struct Rare : swg::Procedure {

@@ -50,7 +50,7 @@ static uint32_t topics_of_plan(const struct run *run) {
                                   [TOPIC_COUNTERS] = (styles >> SOAK_COUNTER & 1) != 0,
                                   [TOPIC_JOINS] = (styles >> SOAK_JOIN & 1) != 0,
                                   [TOPIC_ONE_BLOCK] = stint->info.blocks == 1,
-[TOPIC_FEW_WORKERS] = stint->config.workers != 0,
+                                  [TOPIC_FEW_WORKERS] = stint->config.workers != 0,
                                   [TOPIC_TINY_QUEUES] = stint->info.queue_capacity <= TINY_QUEUE,
                                   [TOPIC_TINY_DEQUES] = stint->config.deque_capacity != 0,
                                   [TOPIC_AFTER_STOP] = stint->was_stopped};

@@ -71,7 +71,7 @@ swg_program_config harness_config(struct harness_spec spec) {
                                 .queue_capacity = spec.queue_capacity ? spec.queue_capacity : DEFAULT_QUEUE_CAPACITY,
                                 .deque_capacity = spec.deque_capacity,
                                 .blocks = spec.blocks,
-.workers = spec.workers,
+                                .workers = spec.workers,
                                 .service_capacity = spec.service_capacity};
 }
 

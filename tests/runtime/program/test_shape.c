@@ -50,7 +50,8 @@ Test(shape, workers_come_in_whole_blocks_where_widths_are_mixed) {
 Test(shape, refuses_workers_that_it_cannot_have) {
     swg_program *program = NULL;
     swg_program_config config = harness_config((struct harness_spec){TREE_AND_RARE, SMALL_RARE(32), .workers = 60000});
-    assert_error(swg_program_create(harness_runtime(), &config, &program), SWG_ERROR_INVALID, "workers is 60000", "at most");
+    assert_error(swg_program_create(harness_runtime(), &config, &program), SWG_ERROR_INVALID, "workers is 60000",
+                 "at most");
     config.workers = UINT64_MAX;
     assert_error(swg_program_create(harness_runtime(), &config, &program), SWG_ERROR_INVALID, "workers is", "at most");
     config.workers = config.blocks = 1;
@@ -63,7 +64,8 @@ Test(shape, a_rare_large_payload_costs_the_others_little) {
     cr_expect(harness_procedure_info(program, COMMON).deque_capacity >= 128);
     for (uint64_t seed = 0; seed < 3; seed++)
         run_tree(program, depth(), seed);
-    cr_expect(harness_procedure_info(program, COMMON).deque_capacity >= 256 && harness_procedure_info(program, RARE).deque_capacity <= 4);
+    cr_expect(harness_procedure_info(program, COMMON).deque_capacity >= 256 &&
+              harness_procedure_info(program, RARE).deque_capacity <= 4);
     swg_program_destroy(program);
 }
 
