@@ -1,12 +1,12 @@
 #!/bin/sh
 # check.sh FOLDER
-# Has spin search every interleaving of the model, and then of faulty variants, each of which it must catch.
+# Has spin search every interleaving of each model, and then of faulty variants, each of which it must catch.
 set -eu
 
-model=$(dirname "$(realpath "$0")")
+models=$(dirname "$(realpath "$0")")
 mkdir -p "$1"
 cd "$1"
-cp "$model"/*.pml .
+cp "$models"/*.pml .
 failed=0
 
 # search OPTIMISATION DEFINE...
@@ -14,9 +14,14 @@ search() {
     optimisation=$1
     shift
     # shellcheck disable=SC2046 # one word a define
-    spin $(printf -- '-D%s ' "$@") -a scheduler.pml >spin.log 2>&1 || { cat spin.log && exit 1; }
-    ${CC:-cc} "$optimisation" -w -DNOFAIR -DMEMLIM=2048 pan.c -o pan
-    ./pan -a -n -w23 >pan.log 2>&1 || true
+    spin $(printf -- '-D%s ' "$@") -a "$model.pml" >spin.log 2>&1 || { cat spin.log && exit 1; }
+    # A chain ends only if every warp that can go on does so in time. That costs states, and nothing else needs it.
+    case "$*" in
+    *CHAIN=1*) built=-DNFAIR=3 fair=-f ;;
+    *) built=-DNOFAIR fair='' ;;
+    esac
+    ${CC:-cc} "$optimisation" -w "$built" -DMEMLIM=2048 pan.c -o pan
+    ./pan -a -n -w23 ${fair:+"$fair"} >pan.log 2>&1 || true
 }
 
 # holds DEFINE...
@@ -24,9 +29,9 @@ holds() {
     setting=$*
     search -O1 "$@"
     if grep -q 'errors: 0' pan.log && ! grep -q 'Search not completed\|too small' pan.log; then
-        echo "holds   $*: $(awk '/states, stored/ { print $1 }' pan.log) states"
+        echo "holds   $model $*: $(awk '/states, stored/ { print $1 }' pan.log) states"
     else
-        echo "FAILED  $*" && head -n 20 pan.log
+        echo "FAILED  $model $*" && head -n 20 pan.log
         failed=1
     fi
 }
@@ -40,7 +45,7 @@ caught() {
         if grep -q 'pan:1: acceptance cycle' pan.log; then
             echo "caught  $fault: the run never ends"
         elif cause=$(grep -o 'assertion violated.*(at depth' pan.log); then
-            echo "caught  $fault: ${cause% (at depth}"
+            printf 'caught  %s: %.80s\n' "$fault" "${cause% (at depth}"
         else
             echo "MISSED  $fault" && head -n 20 pan.log
             failed=1
@@ -48,6 +53,7 @@ caught() {
     done
 }
 
+model=scheduler
 holds WORKERS=3 TASKS=7
 caught END_WHEN_ALL_ARE_IDLE WAKE_ONLY_AT_REST LEDGER_IN_TWO_WORDS
 caught CLAIM_WITHOUT_COMPARE SEND_BEFORE_FILL DEAL_WITHOUT_REMOVING OPEN_BEFORE_COLLECT
@@ -59,4 +65,21 @@ holds WORKERS=2 TASKS=7 SPILLS=1 SLICES=1 HELD=20
 caught BOOK_HELD_TASKS
 holds WORKERS=2 TASKS=7 SPILLS=1 SERVICE=1
 caught CLOSE_WITHOUT_COUNT
+
+model=ranges
+holds WORKERS=2 PIECES=4 MORE_PIECES=3 SLICES=1
+caught FREE_WHEN_ALL_ARE_CLAIMED FREE_BEFORE_READ READ_BEFORE_CLAIM OPEN_BEFORE_FILL ADD_TO_LEFT CLAIM_OVER_DELIVERY
+caught ANNOUNCE_WITHOUT_WAKE COUNT_BOARD_AS_ONE CLAIM_WITHOUT_COUNT SPLIT_WITHOUT_COUNT RESUME_WITH_EMPTY_BOARD
+holds WORKERS=3 PIECES=3
+
+model=teams
+holds BORROWER=1
+caught ENGAGE_WITHOUT_COMPARE SERVE_WITHOUT_REST DISMISS_WITH_ONE_SYNC TICKET_IN_TWO_STEPS
+holds STOPS=1
+caught LEAVE_WITHOUT_COMPARE LEAVE_UNSEEN LEAVE_WITHOUT_DISMISSING CALL_WITHOUT_WATCH
+holds WARPS=4 WIDTHS=2 BORROWER=2
+caught ONE_SLOT_FOR_ALL GIVE_BACK_BEFORE_SYNC
+holds TASKS=3 CHAIN=1
+caught SERVE_WITHOUT_WISH IDLE_WITH_WISH IGNORE_OLDER_WISHES TEAM_NEVER_YIELDS
+holds KEEPS_TEAMS=0
 exit $failed

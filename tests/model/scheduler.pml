@@ -4,7 +4,7 @@
  * orderings are ThreadSanitizer's to check. A poll that finds nothing changes nothing, so it is a guard that blocks, and a
  * hang is a path on which `ended` never comes. Each #ifdef of a name not defined below is a fault that must be caught.
  *
- * Task i spawns 2i + 1 and 2i + 2, where they are below TASKS. A set of tasks has a bit for each. */
+ * Task i spawns 2i + 1 and 2i + 2, where they are below TASKS. */
 
 #ifndef WORKERS
 #define WORKERS 2 /* or 3 */
@@ -25,10 +25,10 @@
 #define SERVICE 0 /* 1: the host submits the root, and then closes */
 #endif
 
-#define ALL ((1 << TASKS) - 1)
+#include "sets.pml"
+
+#define ALL FIRST(TASKS)
 #define CHILDREN(task) ((task) * (task) * 6 & ALL)
-#define COUNT(set) (((set) & 1) + ((set) >> 1 & 1) + ((set) >> 2 & 1) + ((set) >> 3 & 1) + ((set) >> 4 & 1) + \
-                    ((set) >> 5 & 1) + ((set) >> 6 & 1) + ((set) >> 7))
 
 /* What only the checks see. */
 byte spawned = 1;

@@ -1,6 +1,5 @@
 /* schedulers/steal.cuh. Where the code goes by a clock, a size or a random number, the model may go either way. */
 
-#define OLDEST(tasks) ((tasks) & -(tasks))
 #define HAS_SPARE (deque != OLDEST(deque))
 
 inline put() {
