@@ -27,7 +27,7 @@ END
 # side of a race unnamed.
 is_explained() {
     case $words in
-    mixed*) known='Meeting::|work_and_meet|program.cuh|load_payload|Tile::publish|Tile::take_step<' ;;
+    mixed*) known='Meeting::|work_in_teams|swg_kernel|Tile::publish|Tile::take_step<' ;;
     fib*local) known='BlockQueue::|swg_kernel' ;;
     *) return 1 ;;
     esac

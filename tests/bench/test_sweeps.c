@@ -85,8 +85,10 @@ Test(sweeps, workers_are_the_same_for_every_contender) {
     expect_part(results_files_run(0, "compare w.json w.json").out, "steal workers=5");
     expect_success(command_run("bench delay-none tasks=50 --policy steal --repeats 1 --blocks 1,5 -o b.json"));
     expect_part(results_files_run(2, "compare w.json b.json").err, "no case in common");
-    results_files_run(0, "report w.json -o w.html");
-    expect_part(scratch_text("w.html"), "Scaling with the worker count");
+    if (system("command -v gnuplot >/dev/null") == 0) {
+        results_files_run(0, "report w.json -o w.html");
+        expect_part(scratch_text("w.html"), "Scaling with the worker count");
+    }
 }
 
 Test(sweeps, bad_usage_is_refused_before_anything_runs) {

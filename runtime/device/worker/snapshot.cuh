@@ -38,6 +38,7 @@ struct Snapshot {
             const Deque deque = deque_at(launch, own, folded(queue));
             copy(deque.slots, kept(deque.slots), deque.size() * deque.quads);
         }
+        sync_warp();
     }
 
     // Every thread of the block. A fresh run gets zeros.
