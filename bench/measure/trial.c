@@ -1,6 +1,7 @@
 #include "bench/measure/trial.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench/baselines/baseline.h"
 #include "bench/cli/interrupt.h"
@@ -26,6 +27,9 @@ static double timeout_of(const struct trial *trial) {
     return config->timeout_seconds > 0 ? config->timeout_seconds : DEFAULT_TIMEOUT_SECONDS;
 }
 
+/* These give the first tasks a multiprocessor each. */
+static bool places_tasks(const char *policy) { return strcmp(policy, "steal") == 0 || strcmp(policy, "priority") == 0; }
+
 swg_program_config trial_config(struct trial *trial) {
     const struct measure_config *config = trial->setting.config;
     const struct result *result = trial->result;
@@ -37,6 +41,8 @@ swg_program_config trial_config(struct trial *trial) {
     program.policy = result->tuning.policy ? policy_source(result->tuning.policy) : result->policy;
     program.queue_capacity = config->queue_capacity;
     apply_size(result->size, &program);
+    if (result->size.count == 0 && result->tuning.policy && !places_tasks(result->policy))
+        program.blocks = trial->recipe.blocks;
     if (trial->setting.instrumented) {
         program.profile = SWG_PROFILE_WORKERS;
         if (config->trace)

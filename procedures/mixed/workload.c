@@ -81,6 +81,7 @@ static void compose(const struct workload_case *spec, struct recipe *recipe) {
     for (size_t i = 0; i < PARTS; i++)
         specs[i].workload->compose(&specs[i], recipe);
     recipe->profile = true;
+    recipe->blocks = 0; /* a part's own choice does not suit the others */
 }
 
 static bool open_job(struct job *job, struct problem *problem) {

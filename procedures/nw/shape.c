@@ -58,8 +58,13 @@ static double work(const struct nw_input *input, struct nw_shape shape) {
            (steps_in_row * step_cycles(shape) + tiles_in_row * CYCLES_TO_SET_UP);
 }
 
-static double estimate(const struct nw_input *input, int multiprocessors, struct nw_shape shape) {
-    return hypot(critical_path(input, shape), work(input, shape) / (BLOCK_WARPS * multiprocessors));
+/* Returns the time, and sets the blocks. One warp nearly fills its scheduler, so a second gains little and slows the
+ * first by half: that pays only if the critical path has time to spare. */
+static double estimate(const struct nw_input *input, int multiprocessors, struct nw_shape *shape) {
+    const double path = critical_path(input, *shape);
+    const double share = work(input, *shape) / (BLOCK_WARPS * multiprocessors);
+    shape->blocks = share > 4 * path ? 0 : (uint32_t)multiprocessors;
+    return hypot(path, share);
 }
 
 static bool is_allowed(struct nw_shape wanted, struct nw_shape candidate) {
@@ -82,7 +87,7 @@ bool nw_choose_shape(const struct nw_input *input, int multiprocessors, struct n
                 candidate.lane_rows = lane_row_counts[r];
                 candidate.columns = wanted.columns ? wanted.columns : column_counts[c];
                 const double cycles =
-                    is_allowed(wanted, candidate) ? estimate(input, multiprocessors, candidate) : INFINITY;
+                    is_allowed(wanted, candidate) ? estimate(input, multiprocessors, &candidate) : INFINITY;
                 if (cycles < least_cycles) {
                     least_cycles = cycles;
                     *shape = candidate;

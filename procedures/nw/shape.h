@@ -10,11 +10,12 @@ struct nw_shape {
     uint32_t columns;    /* of a tile */
     uint32_t symbols;    /* the residues that occur, rounded up to a multiple of 4 */
     uint32_t gain_bytes; /* 1 if every gain fits, else 4 */
+    uint32_t blocks;     /* for a policy that does not place tasks itself; 0 for as many as fit */
 };
 
 static inline uint32_t nw_tile_rows(struct nw_shape shape) { return shape.warps * 32 * shape.lane_rows; }
 
-/* Fills in those of warps, lane_rows and columns that are 0 for the least time by a model of the GPU. */
+/* Fills in those of warps, lane_rows and columns that are 0, and blocks, for the least time by a model of the GPU. */
 bool nw_choose_shape(const struct nw_input *input, int multiprocessors, struct nw_shape *shape,
                      struct problem *problem);
 

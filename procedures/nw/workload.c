@@ -59,6 +59,7 @@ static void compose(const struct workload_case *spec, struct recipe *recipe) {
     const struct nw_shape shape = ((const struct nw_plan *)spec->input)->shape;
     recipe_add_folder(recipe, "procedures/nw/");
     recipe_add_procedure(recipe, "NwTile");
+    recipe->blocks = shape.blocks;
     recipe_define(recipe, "NW_WARPS=%u", shape.warps);
     recipe_define(recipe, "NW_LANE_ROWS=%u", shape.lane_rows);
     recipe_define(recipe, "NW_COLUMNS=%u", shape.columns);

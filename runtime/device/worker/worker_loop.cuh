@@ -167,6 +167,8 @@ struct WorkerLoop {
 
 private:
     static constexpr bool MEETS = TEAMS == Teams::MEETING;
+    // Longer naps pay only beside the critical path of a program with counters.
+    static constexpr bool DROWSES = !MEETS && !SERVICE && ThisPolicy::keeps_teams && DEQUES > QUEUES + (HAS_JOINS ? 1 : 0);
     static constexpr u32 TENURE_CYCLES = detail::Meeting::TENURE_CYCLES;
 
     SWG_DEVICE u32 longest_turn() const {
@@ -336,7 +338,7 @@ private:
         if (does_chores())
             worker.termination.audit(quiet_polls);
         // One that is not lone polls at the cost of a neighbour's task, and is the last to be given any.
-        const u32 drowsiness = !MEETS && ThisPolicy::keeps_teams && worker.index >= worker.lone_teams(0) ? 2 : 1;
+        const u32 drowsiness = DROWSES && worker.index >= worker.lone_teams(0) ? 2 : 1;
         doze(least(worker.idle_polls - GRACE_POLLS, LONGEST_NAP_NS / NAP_STEP_NS / drowsiness) * NAP_STEP_NS *
              drowsiness * drowsiness);
         return true;
