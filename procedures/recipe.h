@@ -22,7 +22,7 @@ struct recipe {
     size_t define_count;
     bool profile;
     char define_text[MAX_DEFINES][MAX_DEFINE_LENGTH];
-    uint32_t blocks;           /* for a policy that would crowd long tasks onto one multiprocessor; 0 for all that fit */
+    uint32_t blocks; /* for a policy that would crowd long tasks onto one multiprocessor; 0 for all that fit */
     uint32_t service_capacity; /* for a workload that drives its run */
 };
 

@@ -18,7 +18,9 @@ struct HotLoop {
         const detail::ScratchLoan loan{worker.launch, meeting.warp};
         if (!loan.take(queue_of<P>))
             return;
-        run_batches(totals);
+        ThisProgram::Totals in_loop = totals; // or the assembler may copy 64-bit sums at every batch
+        run_batches(in_loop);
+        overwrite(totals, in_loop);
         loan.give_back(queue_of<P>);
     }
 

@@ -20,9 +20,6 @@ namespace swg::detail {
 
 // The whole warp makes each call, except where it says "any lane".
 struct Meeting {
-    // How long a team, or a warp's own work, may keep the other waiting.
-    static constexpr u32 TENURE_CYCLES = 1U << 15;
-
     const u32 warp;
     Stretch team{0, TEAMS == Teams::FIXED ? BLOCK_WARPS : 0}; // that this warp is in
     bool leads = TEAMS == Teams::FIXED && warp == 0;

@@ -9,6 +9,8 @@
 //               |  '--- nothing: policy.idle ---------> WAITING   idle in the ledger, after a few polls
 //               v                                         |
 //              LEFT <--- the run is over or stopped ------'       ASKING also leaves at the end of a slice
+//
+// A turn of wide tasks runs in teams.cuh. So does a worker that a neighbour calls, from ASKING, into its team.
 #pragma once
 
 #include <swingle/policy.cuh>
@@ -16,8 +18,7 @@
 #include "runtime/device/worker/dependencies.cuh"
 #include "runtime/device/worker/hot_loop.cuh"
 #include "runtime/device/worker/inlet.cuh"
-#include "runtime/device/worker/meeting.cuh"
-#include "runtime/device/worker/turn.cuh"
+#include "runtime/device/worker/tenure.cuh"
 
 namespace swg {
 
@@ -54,7 +55,7 @@ struct WorkerLoop {
             worker.now = shuffle(cycles(), 0);
             if (__builtin_expect(worker.now - last_watch >= worker.launch.watch_cycles, 0) && !keep_watch())
                 return Next::LEAVE;
-            if (MEETS && heeds_neighbours()) {
+            if (MEETS && is_called()) {
                 prepare_to_serve();
                 return Next::SERVE;
             }
@@ -67,7 +68,7 @@ struct WorkerLoop {
                 continue;
             }
             if (MEETS)
-                fit_team_to(granted);
+                tenure().fit_team_to(granted);
             wake();
             if (granted.queue != turn.queue)
                 show_mark(granted.queue);
@@ -105,8 +106,8 @@ struct WorkerLoop {
 
     SWG_DEVICE void end_turn() {
         settle(turn.tasks, turn.growth());
-        if (MEETS && meeting.wish != 0 && (!has_tasks() || any(cycles() - meeting.since >= TENURE_CYCLES)))
-            meeting.drop_wish(); // it has had its time
+        if (MEETS)
+            tenure().end_wish_if_due();
     }
 
     // Counts the turn's tasks, its last batch's spawns and what its signals released. Lane q does that for queue q.
@@ -168,8 +169,8 @@ struct WorkerLoop {
 private:
     static constexpr bool MEETS = TEAMS == Teams::MEETING;
     // Longer naps pay only beside the critical path of a program with counters.
-    static constexpr bool DROWSES = !MEETS && !SERVICE && ThisPolicy::keeps_teams && DEQUES > QUEUES + (HAS_JOINS ? 1 : 0);
-    static constexpr u32 TENURE_CYCLES = detail::Meeting::TENURE_CYCLES;
+    static constexpr bool DROWSES = !MEETS && !SERVICE && ThisPolicy::keeps_teams &&
+                                    DEQUES > QUEUES + (HAS_JOINS ? 1 : 0);
 
     SWG_DEVICE u32 longest_turn() const {
         static_assert(ThisPolicy::longest_turn <= 1U << 18, SWG_BRIEFLY "a policy's longest_turn may be 2^18 at most");
@@ -204,22 +205,10 @@ private:
         return worker.index == (TEAMS == Teams::NONE ? worker.workers() : block_count()) - 1;
     }
 
-    SWG_DEVICE bool has_tasks() const { return worker.deques(TASK_QUEUES | RANGE_QUEUES) != 0; }
+    SWG_DEVICE detail::Tenure tenure() { return {worker, meeting, turn}; }
 
-    // Whether this warp is called. A leader first dismisses its team if others have waited long enough. An idle team
-    // stays only if tasks will find it, which they do through its first warp.
-    SWG_DEVICE bool heeds_neighbours() {
-        if (meeting.leads) {
-            const bool is_idle = worker.idle_polls != 0;
-            const bool may_yield =
-                is_idle || worker.now - meeting.since >= TENURE_CYCLES || worker.deque(turn.queue).size() == 0;
-            if ((worker.idle_polls == 1 && (warp != meeting.team.first || warp % meeting.team.warps != 0)) ||
-                (may_yield && any(meeting.lane_sees_rival()))) {
-                if (!is_idle) // so that members with nothing to do find no bulk work meanwhile
-                    meeting.wish_for(meeting.team);
-                meeting.dismiss();
-            }
-        }
+    SWG_DEVICE bool is_called() {
+        tenure().yield_if_due();
         return !meeting.leads && any(meeting.is_called());
     }
 
@@ -228,33 +217,13 @@ private:
     SWG_DEVICE void prepare_to_serve() {
         policy.flush(worker);
         stop_waiting();
-        const bool has_work = !ThisPolicy::keeps_teams || has_tasks();
+        const bool has_work = !ThisPolicy::keeps_teams || worker.deques(TASK_QUEUES | RANGE_QUEUES) != 0;
         meeting.show_idle(!has_work);
         if (has_work)
             return meeting.wish_for({warp, 1});
         meeting.drop_wish();
         if (worker.termination.busy)
             worker.termination.rest();
-    }
-
-    // A team stays for tasks of its width. It also waits out one batch of narrow tasks that follows its own, since that
-    // is often all that lies between two stages of wide ones.
-    SWG_DEVICE void fit_team_to(Turn &granted) {
-        const u32 procedure = TurnProgress::procedure(granted.queue);
-        const u32 warps = Worker::warps(procedure);
-        if (warps == 1 && meeting.wish != 0)
-            granted.cycles = least(granted.cycles, TENURE_CYCLES);
-        if (warps == 1 && meeting.wishes_for_team())
-            meeting.drop_wish();
-        if (!meeting.leads || warps == meeting.team.warps)
-            return;
-        const bool is_interlude = ThisPolicy::keeps_teams && warps == 1 && worker.idle_polls == 0 &&
-                                  width_at(turn.procedure()) > WARP_LANES && granted.queue < PROCEDURES &&
-                                  worker.deque(granted.queue).size() <= Worker::batch(granted.queue);
-        if (any(is_interlude))
-            granted.cycles = 0;
-        else
-            meeting.dismiss();
     }
 
     // Takes in what the host has submitted. The host counts these tasks as it closes.
