@@ -153,3 +153,10 @@ void params_default_count(struct params *params, const char *name, uint64_t coun
         params->values[i].count = count;
     }
 }
+
+void params_default_choice(struct params *params, const char *name, unsigned index) {
+    params_default_count(params, name, index);
+    size_t i = position(params, name);
+    if (i < params->count)
+        params->values[i].text = params->values[i].param->choices[params->values[i].count];
+}

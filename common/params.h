@@ -73,6 +73,8 @@ const char *params_text(const struct params *params, const char *name);
 
 /* Gives a count that applies but is unset a default that depends on the device or the input. */
 void params_default_count(struct params *params, const char *name, uint64_t count);
+/* The same for a choice, by its index. */
+void params_default_choice(struct params *params, const char *name, unsigned index);
 
 /* Reads one of `choices`, which ends with NULL. */
 bool parse_choice(const char *name, const char *text, const char *const *choices, uint64_t *index,

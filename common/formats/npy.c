@@ -172,8 +172,17 @@ bool npy_write(const char *path, const float *values, size_t rows, size_t column
     struct output_file file;
     if (!output_file_open(&file, path, problem))
         return false;
-    npy_header_write(file.stream, rows, columns);
+    npy_header_write(file.stream, sizeof *values, (const size_t[]){rows, columns}, 2);
     for (size_t row = 0; row < rows && !ferror(file.stream); row++)
         fwrite(values + row * stride, sizeof *values, columns, file.stream);
+    return output_file_commit(&file, problem);
+}
+
+bool npy_write_vector(const char *path, const double *values, size_t count, struct problem *problem) {
+    struct output_file file;
+    if (!output_file_open(&file, path, problem))
+        return false;
+    npy_header_write(file.stream, sizeof *values, &count, 1);
+    fwrite(values, sizeof *values, count, file.stream);
     return output_file_commit(&file, problem);
 }

@@ -1,4 +1,4 @@
-/* Two-dimensional arrays in NumPy's .npy format. docs/formats.md says what is accepted. */
+/* Arrays in NumPy's .npy format. docs/formats.md says what is accepted. */
 #ifndef COMMON_FORMATS_NPY_H
 #define COMMON_FORMATS_NPY_H
 
@@ -22,5 +22,7 @@ void npy_free(struct npy_array *array);
 /* Writes float32 in C order, whole or not at all. Row r starts at values[r * stride]. */
 bool npy_write(const char *path, const float *values, size_t rows, size_t columns, size_t stride,
                struct problem *problem);
+/* The same for one dimension of float64. */
+bool npy_write_vector(const char *path, const double *values, size_t count, struct problem *problem);
 
 #endif

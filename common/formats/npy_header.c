@@ -181,11 +181,13 @@ bool npy_header_read(FILE *source, const char *path, struct npy_header *header, 
     return interpret(&dictionary, path, header, problem);
 }
 
-void npy_header_write(FILE *stream, size_t rows, size_t columns) {
+void npy_header_write(FILE *stream, size_t value_bytes, const size_t *shape, size_t rank) {
     /* Version 1.0. Any two extents fit, and the values start aligned. */
     enum { HEADER_BYTES = 2 * DATA_ALIGNMENT, DICTIONARY_BYTES = HEADER_BYTES - SIGNATURE_BYTES - VERSION_BYTES - 2 };
-    char dictionary[DICTIONARY_BYTES];
-    snprintf(dictionary, sizeof dictionary, "{'descr': '%cf4', 'fortran_order': False, 'shape': (%zu, %zu), }",
-             native_order, rows, columns);
+    char dictionary[DICTIONARY_BYTES], columns[24] = "";
+    if (rank == 2)
+        snprintf(columns, sizeof columns, " %zu", shape[1]);
+    snprintf(dictionary, sizeof dictionary, "{'descr': '%cf%c', 'fortran_order': False, 'shape': (%zu,%s), }",
+             native_order, value_bytes == sizeof(float) ? '4' : '8', shape[0], columns);
     fprintf(stream, "%s%c%c%c%c%-*s\n", signature, 1, 0, DICTIONARY_BYTES, 0, DICTIONARY_BYTES - 1, dictionary);
 }

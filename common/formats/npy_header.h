@@ -17,7 +17,7 @@ struct npy_header {
 /* Refuses all but a two-dimensional array of float32 or float64. Leaves the source at the first value. */
 bool npy_header_read(FILE *source, const char *path, struct npy_header *header, struct problem *problem);
 
-/* For float32 in C order and this machine's byte order. */
-void npy_header_write(FILE *stream, size_t rows, size_t columns);
+/* For floats in C order and this machine's byte order. The rank is 1 or 2. */
+void npy_header_write(FILE *stream, size_t value_bytes, const size_t *shape, size_t rank);
 
 #endif
