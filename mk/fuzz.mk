@@ -5,17 +5,19 @@ FUZZ_SECONDS ?= 60
 
 FUZZ := $(BUILD)/fuzz
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(FUZZ)/%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_SOURCES := $(wildcard common/formats/*.c procedures/nw/scoring*.c) common/os/files.c common/os/writer.c \
+FUZZ_SOURCES := $(wildcard common/formats/*.c common/formats/*/*.c procedures/nw/scoring*.c) common/os/files.c common/os/writer.c \
                 common/problem.c runtime/base/error.c
 
 $(FUZZERS): $(FUZZ)/%: tests/fuzz/fuzz_%.c $(FUZZ_SOURCES) Makefile \
-                       $(wildcard tests/fuzz/*.h common/*.h common/formats/*.h procedures/nw/scoring*.h) | prepare
+                       $(wildcard tests/fuzz/*.h common/*.h common/formats/*.h common/formats/*/*.h procedures/nw/scoring*.h) | prepare
 	$(call step,CLANG,$<) mkdir -p $(@D)
 	clang -std=c17 -O1 -g $(PREPROCESS) $(WARNINGS) -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 	    $(filter %.c,$^) -lz -ljansson -lm -o $@
 
 $(FUZZ)/results: $(addprefix bench/results/,comparison.c document.c file.c groups.c pool.c text.c) \
                  common/number.c common/quantile.c $(wildcard bench/results/*.h)
+
+$(FUZZ)/graph: $(addprefix procedures/paths/,graph.c graph.h paths.h reference.c reference.h)
 
 # The corpus grows from run to run. The readers' warnings are silenced; libFuzzer's own reports are not.
 fuzz: $(FUZZERS)

@@ -2,12 +2,12 @@
 .PHONY: check test-tsan test-asan
 
 # The cheap host suites, and each part of the scheduler once. A new device program costs seconds, so add few.
-CHECK_TESTS := compare/ fasta/ kept_results/ npy/ output_file/ params/ report/ results/ scoring/ toolkit/ verification/ \
+CHECK_TESTS := compare/ fasta/ graph_files/ graphs/ kept_results/ npy/ output_file/ params/ report/ results/ scoring/ toolkit/ verification/ \
     api/ command/ plugins/ queue/ joins/ service/ waves/ answers/mixed conformance/boards conformance/mixed conformance/dependencies_of_mixed
 TSAN_TESTS := conformance/ mutation/ pauses/ queue/ service/ trace/
 # These spend their time in device code, and so add little host code to the rest.
 ASAN_LEAVES_OUT := answers/ architectures/ conformance/ examples/ failures/ joins/ matmul/ mutation/ nw/ order/ patterns/ \
-    poisson/ queue/ team/ api/a_range_needs_no_room pauses/keep_the_dependencies policy_plugins/check_names_a_lost
+    paths/every_ poisson/ queue/ team/ api/a_range_needs_no_room pauses/keep_the_dependencies policy_plugins/check_names_a_lost
 
 # Criterion accepts a pattern that matches nothing, so a renamed suite would leave its list unnoticed.
 existing = $(if $(shell grep -rl 'Test.$(subst /,$(comma) ,$1)' tests),$1,$(error No test matches $1*))

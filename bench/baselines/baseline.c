@@ -9,7 +9,7 @@ static const struct baseline baselines[] = {
     {SWG_BASELINE_LAUNCH, BASELINE_WAVES, "the host launches a kernel for each procedure in each wave"},
     {SWG_BASELINE_GRAPH, BASELINE_WAVES, "the same waves, in a loop inside a CUDA graph"},
     {SWG_BASELINE_CDP, BASELINE_WAVES, "the same waves, launched from the device"},
-    {"textbook", BASELINE_PEERS, "shared-memory tiles and a launch for each step, as people write them"},
+    {"textbook", BASELINE_PEERS, "kernels as people write them, with a launch or a barrier for each step"},
     {"cublas", BASELINE_PEERS, "cuBLAS's SGEMM, for matmul"},
     {"memset", BASELINE_PEERS, "cudaMemset over the same bytes, for store"},
 };

@@ -26,12 +26,16 @@ struct peer {
     bool (*open)(struct peer_run *run, struct problem *problem);
     /* Puts the whole job on the default stream, after the workload's reset. This is what is timed. */
     bool (*launch)(struct peer_run *run, struct problem *problem);
+    /* Optional, and not timed. Asked once the device has finished, for a kernel that keeps the deadline itself. */
+    bool (*ended_well)(struct peer_run *run, struct problem *problem);
     /* Optional. Called even if open failed. */
     void (*close)(struct peer_run *run);
 };
 
 /* For a loop of launches to ask now and then. False once the deadline has passed. */
 bool peer_in_time(const struct peer_run *run, struct problem *problem);
+/* Says so, and returns false. */
+bool peer_timed_out(struct problem *problem);
 /* Whether a CUDA call returned cudaSuccess. */
 bool peer_succeeded(int cuda_error, struct problem *problem);
 

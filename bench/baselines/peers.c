@@ -8,7 +8,9 @@
 
 #define EACH_PEER(X)                                                                                                   \
     X(textbook_nw_peer)                                                                                                \
-    X(textbook_jacobi_peer) X(textbook_sor_peer) X(textbook_matmul_peer) X(cublas_peer) X(memset_peer)
+    X(textbook_jacobi_peer)                                                                                            \
+    X(textbook_sor_peer)                                                                                               \
+    X(textbook_matmul_peer) X(textbook_bfs_peer) X(textbook_sssp_peer) X(cublas_peer) X(memset_peer)
 
 #define DECLARE(name) extern const struct peer name;
 EACH_PEER(DECLARE)
@@ -24,8 +26,10 @@ const struct peer *peer_find(const char *baseline, const char *workload) {
 }
 
 bool peer_in_time(const struct peer_run *run, struct problem *problem) {
-    if (swg_clock_seconds() < run->deadline)
-        return true;
+    return swg_clock_seconds() < run->deadline || peer_timed_out(problem);
+}
+
+bool peer_timed_out(struct problem *problem) {
     refuse(problem, "the run timed out");
     problem->status = SWG_ERROR_TIMEOUT;
     return false;
@@ -61,7 +65,7 @@ bool peer_time(const struct peer *peer, struct peer_run *run, double timeout_sec
         if (events[i])
             (void)cudaEventDestroy(events[i]);
     *seconds = milliseconds * 1e-3;
-    return timed;
+    return timed && (!peer->ended_well || peer->ended_well(run, problem));
 }
 
 bool peer_select_device(int device, struct problem *problem) {

@@ -19,7 +19,7 @@ struct reader {
     struct buffer text; /* of that line, so far */
     bool started;
     bool after_return; /* so a line feed that comes next ends no line */
-    char chunk[CHUNK_BYTES];
+    char chunk[CHUNK_BYTES + 1];
     size_t chunk_size;
 };
 
@@ -68,23 +68,28 @@ static bool check_start(const struct line *line, const char *bytes, size_t size,
     return true;
 }
 
-static bool split(struct reader *reader, const char *bytes, size_t size, struct problem *problem) {
+/* `bytes` has room for one more. */
+static bool split(struct reader *reader, char *bytes, size_t size, struct problem *problem) {
     if (!reader->started && !check_start(&reader->line, bytes, size, problem))
         return false;
     reader->started |= size > 0;
     if (!buffer_reserve(&reader->text, size, problem))
         return false;
-    for (size_t i = 0; i < size; i++) {
-        const char c = bytes[i];
-        if (c == '\0')
+    bytes[size] = '\0';
+    for (const char *at = bytes;; at++) {
+        const size_t length = strcspn(at, "\r\n");
+        memcpy(reader->text.bytes + reader->text.size, at, length);
+        reader->text.size += length;
+        reader->after_return &= length == 0;
+        at += length;
+        if (at == bytes + size)
+            return true;
+        if (*at == '\0')
             return refuse_line(problem, &reader->line, "a NUL byte (0x00): the file is damaged, or is not text");
-        if (c != '\r' && c != '\n')
-            reader->text.bytes[reader->text.size++] = c;
-        else if ((c == '\r' || !reader->after_return) && !end_line(reader, problem))
+        if ((*at == '\r' || !reader->after_return) && !end_line(reader, problem))
             return false;
-        reader->after_return = c == '\r';
+        reader->after_return = *at == '\r';
     }
-    return true;
 }
 
 static bool read_chunk(struct reader *reader, struct problem *problem) {
@@ -109,16 +114,16 @@ static bool inflate_chunk(struct reader *reader, z_stream *stream, bool *within_
             stream->avail_in--;
             continue;
         }
-        char text[CHUNK_BYTES];
+        char text[CHUNK_BYTES + 1];
         stream->next_out = (Bytef *)text;
-        stream->avail_out = sizeof text;
+        stream->avail_out = CHUNK_BYTES;
         const int status = inflate(stream, Z_NO_FLUSH);
         if (status == Z_MEM_ERROR)
             return out_of_memory(problem);
         if (status != Z_OK && status != Z_STREAM_END)
             return refuse_line(problem, &reader->line, "the gzip data is damaged here or further on (%s)",
                                stream->msg ? stream->msg : zError(status));
-        if (!split(reader, text, sizeof text - stream->avail_out, problem))
+        if (!split(reader, text, CHUNK_BYTES - stream->avail_out, problem))
             return false;
         *within_member = status == Z_OK;
         if (status == Z_STREAM_END)

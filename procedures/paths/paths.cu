@@ -99,7 +99,8 @@ private:
             const bool runs = offers[i] != PATHS_UNREACHED;
             before[i] = runs ? swg::fetch_min(graph.distances + arcs[i].target, offers[i]) : 0;
             if constexpr (LINKED) {
-                paths::prefetch_links(graph, arcs[i]);
+                if (runs)
+                    paths::prefetch_links(graph, arcs[i]);
             } else {
                 firsts[i] = runs ? paths::load_offset(graph, arcs[i].target) : 0;
                 ends[i] = runs ? paths::load_offset(graph, arcs[i].target + 1) : 0;

@@ -3,7 +3,7 @@
 # Writes a few valid files for each fuzzer to start from.
 set -eu
 
-mkdir -p "$1/fasta" "$1/matrix" "$1/npy" "$1/results"
+mkdir -p "$1/fasta" "$1/graph" "$1/matrix" "$1/npy" "$1/results"
 cd "$1"
 
 printf '>one first\nMKVLAAGIX*\nwwpqe\n\n>two\nMK-V..L\n' >fasta/proteins
@@ -16,6 +16,14 @@ printf '# comment\n   A  C  N\nA  5 -4 -2\nC -3  5 -2\nN -2 -2 -1\n' >matrix/ncb
 printf 'A title\r\n,x,*\r\n*,-4.0,+1\r\nx,\342\210\2221,1000000\r\n' >matrix/saved
 printf 'T U\n1 0\n0 1' >matrix/bare
 gzip -nc matrix/ncbi >matrix/gzip
+
+printf '%%%%MatrixMarket matrix coordinate real skew-symmetric\n%% c\n3 3 2\n2 1 .5\n3 1 -1E3\n' >graph/real
+printf '%%MatrixMarket MATRIX coordinate pattern general\r\n\r\n2 2 3\r\n1 2\r\n1 2\r\n2 2' >graph/pattern
+printf 'c roads\np sp 3 2\na 1 2 4294967294\na 2 3 0\n' >graph/dimacs
+printf '# gaps\n7\t900000000000\n900000000000\t8\t3\n' >graph/list
+printf 'A title\n;Source;Target;Weight\n0;"1";2;0,5\n1;2.0;70;"1,234"\n;;;\n' >graph/saved
+printf '3 3\n2 3\n1 3\n1 2\n' >graph/metis
+gzip -nc graph/dimacs >graph/gzip
 
 # npy NAME VERSION_AND_LENGTH TYPE FORTRAN_ORDER SHAPE VALUE_BYTES
 npy() {

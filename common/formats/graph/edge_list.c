@@ -13,12 +13,12 @@ static const struct edge_columns usual_columns = {0, 1, 2, 3};
 
 static bool is_number(const struct fields *fields, size_t index) {
     double value = 0;
-    return index < fields->count && field_real(&fields->at[index], &value);
+    return index < fields->count && index < MAX_FIELDS && field_real(&fields->at[index], &value);
 }
 
 /* A first arc with a slip in one id must not pass for a heading. */
 static bool is_heading(const struct fields *fields) {
-    return !is_number(fields, 0) && (!is_number(fields, 1) || (fields->count > 3 && fields->at[0].length > 0));
+    return !is_number(fields, 0) && (!is_number(fields, 1) || !is_number(fields, fields->count - 1));
 }
 
 static size_t column_named(const struct fields *names, const char *words) {
@@ -82,6 +82,8 @@ bool edge_list_line(struct edge_list *list, struct graph_reader *reader) {
                              "%zu field%s, where an edge list has two ids and perhaps a weight; "
                              "METIS adjacency lists are not read",
                              count, count == 1 ? "" : "s");
+    size_t *first_such = count > list->columns.weight ? &list->weighted_line : &list->unweighted_line;
+    *first_such = *first_such ? *first_such : reader->line.number;
     uint64_t from = 0, to = 0;
     return reader_whole(reader, list->columns.from, "id", &from) && reader_whole(reader, list->columns.to, "id", &to) &&
            reader_add(reader, 0, 0, list->columns.weight) && keep_ids(list, reader, from, to);
@@ -106,12 +108,18 @@ static bool is_metis(const struct edge_list *list, const struct entries *entries
     return unmatched == 0;
 }
 
-/* As in programming contests. It may be an arc all the same. */
-static void warn_of_counts(const struct edge_list *list, const struct graph_reader *reader) {
+/* Either may be meant. A line of counts is usual in programming contests, and in a matrix that has lost its banner. */
+static void warn_of_likely_slips(const struct edge_list *list, const struct graph_reader *reader) {
     const struct entries *entries = reader->entries;
-    if (entries->count > 2 && list->ids[1] == entries->count - 1 && entries->all[0].row + 2 >= entries->vertices)
-        warn_user("%s, line %zu: read as an arc; if it counts the vertices and arcs, remove it", reader->line.path,
-                  list->first_line);
+    const size_t others = entries->count - 1;
+    const bool counts_arcs =
+        list->ids[1] == others || (list->ids[0] == list->ids[1] && entries->all[0].value == (double)others);
+    if (others > 1 && counts_arcs && entries->all[0].row + 2 >= entries->vertices)
+        warn_user("%s, line %zu: read as an arc of an edge list, though it may count the vertices and arcs",
+                  reader->line.path, list->first_line);
+    else if (list->weighted_line && list->unweighted_line)
+        warn_user("%s, line %zu: read as two ids and a weight of 1, though line %zu gives a weight", reader->line.path,
+                  list->unweighted_line, list->weighted_line);
 }
 
 bool edge_list_finish(struct edge_list *list, struct graph_reader *reader) {
@@ -124,7 +132,7 @@ bool edge_list_finish(struct edge_list *list, struct graph_reader *reader) {
     }
     if (!renumber(list->ids, reader->entries, reader->problem))
         return false;
-    warn_of_counts(list, reader);
+    warn_of_likely_slips(list, reader);
     return reader->entries->vertices <= ENTRIES_LIMIT ||
            reader_refuse(reader, "the vertices are past the limit of %d", ENTRIES_LIMIT);
 }

@@ -9,22 +9,34 @@
 
 enum { SAFE_DIGITS = 19 /* fit 64 bits */, EXACT_DIGITS = 15 /* fit a double */, LONGEST_NUMBER = 400 };
 
+static inline bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
+
 /* Most lines have single spaces, which are not worth a call. */
 static inline char *after_blanks(char *text) {
     text += *text == ' ' || *text == '\t';
-    return *text > ' ' || *text == '\0' ? text : skip_blanks(text);
+    return is_visible_ascii(*text) || *text == '\0' ? text : skip_blanks(text);
 }
 
-static bool is_comment(const char *text) {
-    return *text == '#' || *text == '%' || *text == '!' || (text[0] == '/' && text[1] == '/');
+/* It stands where a number should, and must not pass for a comment. */
+static bool is_spreadsheet_error(const char *text) {
+    static const char *const errors[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+        if (strncmp(text, errors[i], strlen(errors[i])) == 0)
+            return true;
+    return false;
+}
+
+static inline bool is_comment(const char *text) {
+    return *text == '%' || *text == '!' || (text[0] == '/' && text[1] == '/') ||
+           (*text == '#' && !is_spreadsheet_error(text));
 }
 
 static inline bool ends_field(char *text, bool keeps_commas) {
-    if (*text > ';')
-        return (*text & 0x80) != 0 && skip_blanks(text) != text;
+    if (*text == '\0' || *text == ' ' || *text == '\t' || *text == ';')
+        return true;
     if (*text == ',')
         return !keeps_commas || !is_digit(text[1]);
-    return *text == '\0' || *text == ' ' || *text == ';' || (*text < ' ' && skip_blanks(text) != text);
+    return !is_visible_ascii(*text) && skip_blanks(text) != text;
 }
 
 /* These return where the field ends. */
@@ -57,7 +69,6 @@ static char *take_quoted(char *text, struct field *field) {
 
 static void split_cells(char *text, struct fields *fields) {
     fields->count = 0;
-    fields->is_mixed = false;
     bool has_commas = false, after_comma = false;
     for (size_t index = 0; *text != '\0' && !is_comment(text); index++) {
         struct field spare;
@@ -75,7 +86,32 @@ static void split_cells(char *text, struct fields *fields) {
     }
 }
 
+/* Nearly every line of a large file: bare numbers, with the same single separator between them. */
+static bool split_plain(const char *text, struct fields *fields) {
+    char separator = '\0';
+    for (size_t count = 1; count <= MAX_FIELDS && is_digit(*text); count++) {
+        const char *end = text;
+        uint64_t digits = 0;
+        for (; is_digit(*end); end++)
+            digits = 10 * digits + (uint64_t)(*end - '0');
+        const bool is_digits = *end != '.' && end - text <= SAFE_DIGITS;
+        while (*end == '.' || is_digit(*end))
+            end++;
+        fields->at[count - 1] = (struct field){text, (size_t)(end - text), is_digits, digits};
+        fields->count = count;
+        if (count == 1 && (*end == ' ' || *end == '\t' || *end == ',' || *end == ';'))
+            separator = *end;
+        if (*end != separator || *end == '\0')
+            return *end == '\0';
+        text = end + 1;
+    }
+    return false;
+}
+
 void fields_split(char *text, struct fields *fields) {
+    fields->is_mixed = false;
+    if (split_plain(text, fields))
+        return;
     text = after_blanks(text);
     if (*text == ';' && !is_digit(text[1]) && !is_digit(text[strspn(text, ";\"")]))
         *text = '\0'; /* a comment, and not an empty first cell */
@@ -98,23 +134,36 @@ bool field_is(const struct field *field, const char *words) {
     return false;
 }
 
-/* A short number with no exponent is the quotient of two exact doubles, so one division rounds it as strtod would. */
+/* Returns how many there were. */
+static long take_digits(const char **at, const char *end, uint64_t *digits) {
+    const char *start = *at;
+    for (; *at < end && is_digit(**at); ++*at)
+        *digits = 10 * *digits + (uint64_t)(**at - '0');
+    return *at - start;
+}
+
+/* Few digits and a small power of ten are both exact as doubles, so one operation rounds the number as strtod would. */
 static bool read_short(const struct field *field, double *real) {
-    static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    const char *text = field->text + (field->text[0] == '-'), *end = field->text + field->length, *point = NULL;
-    if (end - text > EXACT_DIGITS || end <= text)
-        return false;
-    int64_t digits = 0;
-    for (const char *at = text; at < end; at++) {
-        if (is_digit(*at))
-            digits = 10 * digits + (*at - '0');
-        else if (*at == '.' && !point && end - text > 1)
-            point = at;
-        else
+    static const double tens[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const char *at = field->text + (field->text[0] == '-'), *end = field->text + field->length;
+    uint64_t digits = 0, exponent = 0;
+    const long whole_length = take_digits(&at, end, &digits);
+    at += at < end && *at == '.';
+    const long fraction_length = take_digits(&at, end, &digits);
+    long power = -fraction_length;
+    if (end - at >= 2 && end - at <= 4 && upper_case(*at) == 'E') {
+        const char sign = at[1];
+        at += sign == '-' || sign == '+' ? 2 : 1;
+        if (take_digits(&at, end, &exponent) == 0)
             return false;
+        power += sign == '-' ? -(long)exponent : (long)exponent;
     }
-    const double size = (double)digits / tens[point ? end - point - 1 : 0];
-    *real = text == field->text ? size : -size;
+    const long length = whole_length + fraction_length;
+    if (at != end || length == 0 || length > EXACT_DIGITS || labs(power) >= (long)(sizeof tens / sizeof *tens))
+        return false;
+    const double size = power < 0 ? (double)digits / tens[-power] : (double)digits * tens[power];
+    *real = field->text[0] == '-' ? -size : size;
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "common/formats/graph/graph_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/formats/graph/dimacs.h"
 #include "common/formats/graph/edge_list.h"
@@ -27,6 +28,8 @@ static bool take_early_line(struct graph_file *file, char *text) {
     }
     if (reader->fields.count == 0 || dimacs_is_comment(&reader->fields))
         return true;
+    if (strcasestr(text, "%MatrixMarket"))
+        return reader_refuse(reader, "something stands before the Matrix Market banner");
     if (dimacs_shows(&reader->fields)) {
         file->format = FORMAT_DIMACS;
         return dimacs_line(reader);
