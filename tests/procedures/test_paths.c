@@ -64,8 +64,9 @@ Test(paths, every_shape_relaxes_each_arc) {
                                          "sssp graph=rmat scale=7 source=1 lanes=32 unroll=1 piece=40");
          *line; line++)
         right_answer(*line, "priority", 3);
-    const struct answer star = right_answer("bfs file=star lanes=2 unroll=2 piece=11", "steal", 4);
-    cr_expect(value_of(&star, RELAXATIONS) == 2200 && star.work == 2200, "only the first path to a leaf counts");
+    write_text("tree", "0 1\n0 2\n0 3\n0 4\n0 5\n0 6\n0 7\n0 8\n0 9\n9 10\n");
+    const struct answer tree = right_answer("bfs file=tree" SHAPE, "steal", 4);
+    cr_expect(value_of(&tree, RELAXATIONS) == 10 && tree.work == 10, "in a tree, no arc is relaxed twice");
 }
 
 Test(paths, the_peer_finds_the_distances) {
