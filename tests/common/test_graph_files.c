@@ -48,6 +48,7 @@ Test(graph_files, saved_forms_give_the_clean_result_in_silence) {
         "1\t2\t0,01\n3\t1\t1000\n",
         "1.000000000000000000e+00 2.0 1.000000000000000021e-02\n3e0 01 1.0e+03\n",
         ",u,v,w\n0,1,2,0.01\n1,3,1,1000\n",
+        "source,target,travel time\n1,2,0.01\n3,1,1000\n",
         "Weight,Target,Source\n0.01,2,1\n1000,1,3\n",
         "Source,Target,Type,Id,Weight\n1,2,Directed,0,0.01\n3,1,Directed,1,1000\n",
     };

@@ -22,32 +22,37 @@ static bool is_heading(const struct fields *fields) {
 }
 
 static size_t column_named(const struct fields *names, const char *words) {
-    for (size_t i = 0; i < names->count; i++)
+    for (size_t i = 0; i < names->count && i < MAX_FIELDS; i++)
         if (field_is(&names->at[i], words))
             return i;
     return NO_COLUMN;
 }
 
-static struct edge_columns columns_of(const struct fields *names) {
-    if (names->count > MAX_FIELDS)
-        return usual_columns;
+static void take_names(struct edge_list *list, const struct fields *names) {
     /* pandas and R put row numbers first, under no name. */
     const size_t first = names->at[0].length == 0 && names->count > 2;
-    const struct edge_columns in_order = {first, first + 1, first + 2, first + 3};
-    struct edge_columns named = {column_named(names, "source src from"), column_named(names, "target dst to"),
-                                 column_named(names, "weight length distance cost"), names->count};
-    if (named.from == NO_COLUMN || named.to == NO_COLUMN)
-        return in_order;
-    const bool ids_come_first = named.from + named.to == in_order.from + in_order.to;
-    if (ids_come_first && names->count <= in_order.count)
-        return (struct edge_columns){named.from, named.to, in_order.weight, in_order.count};
-    /* Names with spaces, as in "From node,To node", are more fields than there are columns. */
-    const bool are_neighbours = named.from + 1 == named.to || named.to + 1 == named.from;
-    return are_neighbours || names->count == in_order.count ? named : in_order;
+    struct edge_columns *in_order = &list->columns;
+    *in_order = (struct edge_columns){first, first + 1, first + 2, first + 3};
+    const struct edge_columns named = {column_named(names, "source src from"), column_named(names, "target dst to"),
+                                       column_named(names, "weight length distance cost"), names->count};
+    const bool has_ids = named.from != NO_COLUMN && named.to != NO_COLUMN && named.count <= MAX_FIELDS;
+    const bool ids_come_first = has_ids && named.from + named.to == in_order->from + in_order->to;
+    if (ids_come_first) {
+        in_order->from = named.from;
+        in_order->to = named.to;
+    }
+    list->named = has_ids && (!ids_come_first || named.count > in_order->count) ? named : *in_order;
+}
+
+/* Names with spaces, such as "travel time", are more fields than there are columns, and so tell no places. */
+static struct edge_columns columns_for(const struct edge_list *list, size_t first_arc_fields) {
+    if (list->headings == 0)
+        return usual_columns;
+    return first_arc_fields == list->named.count ? list->named : list->columns;
 }
 
 static bool take_heading(struct edge_list *list, struct graph_reader *reader) {
-    list->columns = columns_of(&reader->fields);
+    take_names(list, &reader->fields);
     return ++list->headings <= MOST_HEADINGS ||
            reader_refuse(reader, "no arc so far; an edge list's ids must be whole numbers, not '%.*s'",
                          FIELD_TEXT(&reader->fields.at[0]));
@@ -75,7 +80,7 @@ bool edge_list_line(struct edge_list *list, struct graph_reader *reader) {
         return take_heading(list, reader);
     } else {
         list->first_line = reader->line.number;
-        list->columns = list->headings ? list->columns : usual_columns;
+        list->columns = columns_for(list, count);
     }
     if (count < 2 || count > list->columns.count)
         return reader_refuse(reader,

@@ -12,7 +12,8 @@ struct edge_columns {
 /* Start from zeros, and free `ids`. */
 struct edge_list {
     struct edge_columns columns;
-    size_t headings;                                   /* titles, and rows of column names */
+    struct edge_columns named; /* by the last heading; they hold only if the first arc has as many fields */
+    size_t headings;           /* titles, and rows of column names */
     size_t first_line, weighted_line, unweighted_line; /* the first with an arc, and with such a one; else 0 */
     size_t fields;                                     /* on all lines but the first */
     uint64_t *ids;                                     /* two for each entry */
