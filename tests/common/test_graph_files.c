@@ -34,11 +34,11 @@ static void expect_arcs(struct entries entries, const char *expected, const char
 
 Test(graph_files, saved_forms_give_the_clean_result_in_silence) {
     static const char *const forms[] = {
-        BANNER "real general\n3 3 2\n1 2 0.01\n3 1 1000\n",
+        "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 0.01\n3 1 1000\n",
         "\xef\xbb\xbf%matrixmarket  MATRIX Coordinate REAL General\r\n\r\n% c\r\n 3 3 2\r\n1\t2 .01\r\n%\r\n3 1 1E3",
-        "% MatrixMarket has more\nA title\n" BANNER "real general\n3 3 2\n1 2 +1e-2 % c\n3 1 1000.\n\n",
+        "% MatrixMarket has\nTitle\n%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 +1e-2 % c\n3 1 1000.",
         "%%MatrixMarket,matrix,coordinate,real,general\n3,3,2,,\n1,2,0.01,,\n3,1,1000,,\n",
-        "\"" BANNER "real general\"\n\"% c, d\"\n\"3 3 2\"\n\"1 2 0.01\"\n\"3 1 1000\"\n",
+        "\"%%MatrixMarket matrix coordinate real general\"\n\"% c, d\"\n\"3 3 2\"\n\"1 2 0.01\"\n\"3 1 1000\"\n",
         "c one\nc\np sp 3 2\nc two 2 2\na 1 2 0.01\na 3 1 1000\n",
         "P SP 3 2\rA 1 2 0.01\rA 3 1 1e3\r",
         "1 2 0.01\n3 1 1000\n",

@@ -60,7 +60,7 @@ static void sort_by_digit(const struct mention *from, struct mention *to, size_t
 /* For ids that lie far apart: a radix sort, with more passes only for ids that take more of the file. */
 static bool rank_by_sorting(const uint64_t *ids, uint64_t span, struct entries *entries) {
     const size_t count = 2 * entries->count;
-    struct mention *both = calloc(2 * count, sizeof *both);
+    struct mention *both = calloc(2 * count + 1, sizeof *both);
     if (!both)
         return false;
     struct mention *sorted = both, *spare = both + count;
