@@ -143,8 +143,7 @@ struct Worker {
 
     // A hint that the queue's tasks could start with no wait for busy neighbours.
     SWG_DEVICE bool team_is_ready(u32 queue) const {
-        const u32 size = warps(procedure(queue));
-        if (TEAMS != Teams::MEETING || size == 1 || size == team_warps)
+        if (TEAMS != Teams::MEETING || warps(procedure(queue)) == 1 || warps(procedure(queue)) == team_warps)
             return true;
         const u32 ready = shared_load_relaxed(&swg::block_memory().room.idle) | 1U << warp;
         return (by_warps(queue, [&](u32 size) { return detail::Stretch::around(warp, size).bits(); }) & ~ready) == 0;

@@ -77,7 +77,6 @@ SWG_DEVICE bool find_team(WorkerLoop &loop, bool &has_turn) {
         loop.end_turn();
         has_turn = false;
     }
-    const Watchdog watchdog = loop.worker.watchdog();
     for (;;) {
         if (!has_turn) {
             const WorkerLoop::Next next = loop.work();
@@ -90,7 +89,7 @@ SWG_DEVICE bool find_team(WorkerLoop &loop, bool &has_turn) {
         loop.worker.activity().switch_to(SWG_DOING_GATHERING);
         if (!has_turn)
             break;
-        const Meeting::Answer answer = meeting.call(Worker::warps(loop.turn.procedure()), watchdog);
+        const Meeting::Answer answer = meeting.call(Worker::warps(loop.turn.procedure()), loop.worker.watchdog());
         if (answer == Meeting::Answer::MUST_LEAVE)
             return false;
         // One that must first serve another keeps its turn, unless the policy expects a flush and to be asked anew.
@@ -98,7 +97,7 @@ SWG_DEVICE bool find_team(WorkerLoop &loop, bool &has_turn) {
             break;
         has_turn = false;
     }
-    if (!meeting.gather(watchdog))
+    if (!meeting.gather(loop.worker.watchdog()))
         return false;
     if (meeting.leads)
         loop.restart_turn();

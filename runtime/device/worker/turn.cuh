@@ -48,12 +48,12 @@ struct TurnProgress {
         const Deque deque = worker.deque(turn.queue);
         // Signals may release two batches at once, so a small deque needs more of its room.
         const u32 capacity = worker.deque(least(lane_index(), QUEUES - 1)).capacity;
-        const u32 others = QUEUES > 1 && turn.gathers ? capacity >> (capacity >= 5 * WARP_LANES ? 1 : 2) : 0;
+        [[maybe_unused]] const u32 others = capacity >> (capacity >= 5 * WARP_LANES ? 1 : 2);
         worker.activity().begin_turn();
         *this = {turn.queue,
                  least(turn.limit, deque.capacity),
                  least(turn.cycles, longest),
-                 others,
+                 QUEUES > 1 && turn.gathers ? others : 0,
                  deque.size(),
                  deque.size(),
                  0,
