@@ -28,10 +28,11 @@ static bool is_workload(const swg_source *file) {
 Test(examples, pass_their_own_checks) {
     size_t count = 0;
     for (const swg_source *file = test_sources; file < test_sources + test_source_count; file++) {
-        if (is_workload(file)) {
+        if (!is_workload(file))
+            continue;
+        count++;
+        if (harness_exhaustive() || harness_on_gpu() || count % 2 == 1) /* each costs two compiles */
             expect_all_passed(file->name, harness_exhaustive() ? "default,steal,fifo" : "default");
-            count++;
-        }
     }
     cr_expect(count >= 12);
 }

@@ -290,6 +290,8 @@ Test(api, a_range_needs_no_room_for_all_its_parts) {
     enum { COUNT = 300000 };
     const struct item base = {0};
     for (size_t policy = 0; swg_policy_name(policy); policy++) {
+        if (!harness_policy_gets(policy, 1, 2))
+            continue;
         swg_program *program = harness_program((struct harness_spec){
             ITEMS_AND_BRANCHES, .policy = swg_policy_name(policy), .queue_capacity = 1024, .blocks = 1});
         assert_ok(swg_program_push_range(program, ITEM, &base, sizeof base, COUNT));

@@ -71,10 +71,11 @@ struct Meeting {
     SWG_DEVICE Answer call(u32 warps, const Watchdog &watchdog) {
         const Stretch stretch = Stretch::around(warp, warps);
         wish_for(stretch);
+        const u32 start = cycles();
         for (u32 spins = 1; !any(is_called()); spins++) {
             if (try_to_call(stretch))
                 return Answer::LEADS;
-            if (once_per_warp([&] { return must_leave(watchdog, spins); }))
+            if (once_per_warp([&] { return must_leave(watchdog, spins, start); }))
                 return Answer::MUST_LEAVE;
             nap(NAP_NS);
         }
@@ -134,10 +135,12 @@ private:
         in_first_lane([&] { shared_exchange(&room().wishes[warp], word); });
     }
 
-    // One lane. The watchdog reads global memory, which takes longer than most meetings.
-    static SWG_DEVICE bool must_leave(const Watchdog &watchdog, u32 spins) {
+    // One lane. The watchdog reads global memory, which takes longer than most meetings. The end of a slice counts only
+    // once the others have had as long as a watch to come, or short slices could pass for ever with no team formed.
+    static SWG_DEVICE bool must_leave(const Watchdog &watchdog, u32 spins, u32 start) {
         constexpr u32 SPINS_PER_WATCH = 64;
-        return spins % SPINS_PER_WATCH == 0 && (watchdog.expired() || watchdog.slice_is_over());
+        return spins % SPINS_PER_WATCH == 0 &&
+               (watchdog.expired() || (cycles() - start >= watchdog.launch.watch_cycles && watchdog.slice_is_over()));
     }
 
     // Engages all warps of the stretch or none, so no team ever waits for another.
@@ -167,8 +170,9 @@ private:
     SWG_DEVICE bool join_and_wait(u32 members, const Watchdog &watchdog) const {
         const u32 own = 1U << warp;
         u32 missing = shared_fetch_and_acq_rel(&room().missing, ~own) & ~own;
+        const u32 start = cycles();
         for (u32 spins = 1; (missing & members) != 0; spins++) {
-            if (must_leave(watchdog, spins) &&
+            if (must_leave(watchdog, spins, start) &&
                 shared_compare_exchange_acquire(&room().missing, missing, missing | own) == missing)
                 return false;
             nap(NAP_NS);

@@ -37,7 +37,9 @@ static void skip_large_blocks_under_tsan(void) {
         cr_skip_test("ThreadSanitizer takes 0.8 MB for each lane");
 }
 
-Test(conformance, narrow_tasks) { check_policies(SUITE_NARROW, rounds(2), 0, 1); }
+Test(conformance, narrow_tasks) {
+    check_policies(SUITE_NARROW, rounds(2), THREAD_SANITIZER ? 0 : 1, THREAD_SANITIZER ? 1 : 2);
+}
 Test(conformance, mixed_widths) { check_policies(SUITE_MIXED, rounds(1), 0, 1); }
 Test(conformance, block_tasks) { check_policies(SUITE_WHOLE_BLOCKS, rounds(2), 2, 3); }
 
