@@ -14,14 +14,16 @@ static const double default_timeout_seconds = 60;
 enum manner { ALONE, QUEUED, CAPTURED };
 
 static swg_status read_config(const swg_program *program, const swg_run_config *config, bool resumes,
-                              swg_run_config *settings) {
+                              swg_run_config *settings, bool *is_captured) {
     SWG_TRY(swg_program_check_process(program));
     SWG_TRY(swg_sized_read(settings, sizeof *settings, config));
     if (!(settings->timeout_seconds >= 0))
         return swg_fail(SWG_ERROR_INVALID, "timeout_seconds is %g; it must not be negative", settings->timeout_seconds);
     if (swg_program_is_service(program) && (uintptr_t)settings->stream == CUDA_STREAM_PER_THREAD)
         return swg_fail(SWG_ERROR_INVALID, "a service cannot run on cudaStreamPerThread; create a stream for it");
-    return swg_pauses_check(&program->pauses, settings, resumes, swg_program_is_service(program));
+    SWG_TRY(swg_pauses_check(&program->pauses, settings, resumes, swg_program_is_service(program)));
+    const swg_runtime *runtime = program->module.runtime;
+    return runtime->backend->is_captured(runtime->device, settings->stream, is_captured);
 }
 
 static swg_status check_may_queue(const swg_program *program, const swg_run_config *settings) {
@@ -196,10 +198,8 @@ static swg_status prepare_and_launch(swg_program *program, const swg_run_config 
 
 static swg_status add_run(swg_program *program, const swg_run_config *config, enum manner manner) {
     swg_run_config settings;
-    SWG_TRY(read_config(program, config, false, &settings));
-    const swg_runtime *runtime = program->module.runtime;
     bool is_captured = false;
-    SWG_TRY(runtime->backend->is_captured(runtime->device, settings.stream, &is_captured));
+    SWG_TRY(read_config(program, config, false, &settings, &is_captured));
     manner = is_captured ? CAPTURED : program->run.was_captured ? QUEUED : manner;
     if (manner != ALONE)
         SWG_TRY(check_may_queue(program, &settings));
@@ -222,10 +222,8 @@ swg_status swg_program_resume(swg_program *program, const swg_run_config *config
     if (program->run.state != SWG_RUN_PAUSED)
         return swg_fail(SWG_ERROR_INVALID, "the program has no paused run");
     swg_run_config settings;
-    SWG_TRY(read_config(program, config, true, &settings));
-    const swg_runtime *runtime = program->module.runtime;
     bool is_captured = false;
-    SWG_TRY(runtime->backend->is_captured(runtime->device, settings.stream, &is_captured));
+    SWG_TRY(read_config(program, config, true, &settings, &is_captured));
     if (is_captured)
         return swg_fail(SWG_ERROR_INVALID, "a paused run cannot go on in a stream that is being captured");
     /* A slice that ended as its deadline passed has left the stop flag raised. Only a cancel still counts. */

@@ -35,6 +35,7 @@ struct Worker {
     detail::Stacks stacks{launch, own};
     mutable detail::Shelves shelves{launch, own};
     bool front_has_ended = false; // the runtime's
+    mutable i32 seen_ready = 0;   // the runtime's: lane q, what backlogs has just read of queue q
 
     // ---- Facts: any lane ----
 
@@ -194,8 +195,10 @@ struct Worker {
     SWG_DEVICE u32 backlogs(u32 among = TASK_QUEUES) const {
         if (among == 0 || !may_poll_shared())
             return 0;
-        return ballot(is_among(among & ~launch.held) &&
-                      (initial(lane_index()).may_remain() || backlog(lane_index()).ready() > 0));
+        const bool looks = is_among(among & ~launch.held);
+        const bool has_initial = looks && initial(lane_index()).may_remain();
+        seen_ready = looks && !has_initial ? backlog(lane_index()).ready() : 0;
+        return ballot(has_initial || seen_ready > 0);
     }
 
     // Moves a fair share of the backlog's oldest tasks into the empty deque, the oldest on top. Returns how many. With
@@ -205,7 +208,9 @@ struct Worker {
         shelves.unsifted |= 1U << queue & detail::RANKED_QUEUES;
         const bool has_initial = initial(queue).may_remain();
         const bool looks = !has_initial || (spills_first && own.high_water[queue] != 0);
-        const i32 ready = once_per_warp([&] { return looks ? backlog(queue).ready() : 0; });
+        const i32 seen = shuffle(seen_ready, queue); // which saves a trip to memory
+        seen_ready = 0;
+        const i32 ready = seen > 0 ? seen : once_per_warp([&] { return looks ? backlog(queue).ready() : 0; });
         if (ready <= 0)
             return has_initial ? initial(queue).take(into, index) : 0;
         const u32 fair = least(static_cast<u32>(ready) / workers(), into.capacity / 4);
@@ -366,19 +371,6 @@ struct Worker {
     }
 
     SWG_DEVICE bool is_held(u32 queue) const { return (launch.held >> queue & 1) != 0; }
-
-    // Where each worker has rings of its own, it takes their first pages while it is idle.
-    template <class Policy>
-    SWG_DEVICE void prepare_own_rings() const {
-        Procedures::for_each([&](auto tag) {
-            constexpr u32 QUEUE = queue_of<typename decltype(tag)::Type>;
-            if constexpr (Policy::rings(QUEUE) == SWG_RING_PER_WORKER) {
-                if (lane_index() == 0)
-                    own_ring(QUEUE, index).prepare();
-                reconverge();
-            }
-        });
-    }
 
     // Moves the stack to the backlog.
     SWG_DEVICE void spill_stack(u32 queue) {

@@ -29,7 +29,6 @@ enum swg_failure {
 };
 
 struct swg_outcome {
-    uint32_t finished;
     uint32_t failure; /* the first one wins */
     uint32_t queue;
     int32_t detail; /* a task's code, a full ring's capacity, spawned minus finished, or CUDA's error */

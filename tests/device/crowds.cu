@@ -66,8 +66,13 @@ struct Caller : swg::Procedure, Ranked<(WIDTH > 32)> {
                                     : self.deed == CROWD_FORK ? self.count / 2
                                                               : self.count;
             SWG_NO_UNROLL
-            for (uint32_t i = task.rank; i < rounds; i += width)
-                call(task, self, self.first + (self.deed == CROWD_FORK ? 2 * i : i % self.count));
+            for (uint32_t i = task.rank, pass = 0; i < rounds; pass++) {
+                // Now and then some lanes make a call that the others do not, so a warp falls out of step.
+                const bool hurries = self.scatters != 0 && pass % 19 == 11 && (task.rank + pass) % 5 == 0;
+                SWG_NO_UNROLL
+                for (uint32_t left = hurries ? 2 : 1; left != 0 && i < rounds; left--, i += width)
+                    call(task, self, self.first + (self.deed == CROWD_FORK ? 2 * i : i % self.count));
+            }
         }
     }
 

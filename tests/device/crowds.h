@@ -22,7 +22,7 @@ struct crowd_caller {
     uint32_t first;
     uint32_t count;
     uint32_t priority; /* of its Members; and its own, if it is wide */
-    uint32_t scatters; /* if so, each Member's priority is shifted right, by 0 to 31 bits */
+    uint32_t scatters; /* if so, each Member's priority is shifted right by 0 to 31 bits, and lanes fall out of step */
     uint32_t waits;    /* if so, it spawns itself anew until the log has `first` Members */
 };
 

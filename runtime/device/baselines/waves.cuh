@@ -58,10 +58,8 @@ SWG_DEVICE u32 begin_wave(const swg_launch &launch) {
         state.spawned[queue].value = 0;
         Report::copy(launch, 0).raise(queue, SWG_QUEUE_HIGH_WATER, count);
     }
-    const bool is_over = !any(count != 0);
     if (lane_index() == 0) {
         state.number = number;
-        launch.control->outcome.finished = is_over ? 1 : 0;
         if constexpr (HAS_JOINS)
             count_records(launch);
     }

@@ -13,7 +13,7 @@ struct SpawnLoop {
 
     u32 overflows;
     u32 has_company;
-    u32 own_slots; // that are left in the page, if the lane is alone
+    u32 own_slots; // that are left to it in the page, if it is alone or its warp is in step
     u32 top;       // of the deque, likewise
     Quad *slot;
 };

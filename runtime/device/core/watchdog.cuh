@@ -52,10 +52,7 @@ struct Watchdog {
             fail(SWG_FAILURE_STOPPED, 0, 0);
     }
 
-    SWG_DEVICE void finish() const {
-        launch.control->outcome.finished = 1;
-        stop_all(FINISHED);
-    }
+    SWG_DEVICE void finish() const { stop_all(FINISHED); }
 
     SWG_DEVICE void fail(swg_failure failure, u32 queue, i32 detail) const {
         swg_outcome &outcome = launch.control->outcome;

@@ -208,7 +208,7 @@ SWG_DEVICE u32 shared_increment(u32 *address) { return atomicInc_block(address, 
 SWG_DEVICE u32 shared_exchange(u32 *address, u32 value) { return atomicExch_block(address, value); }
 
 namespace detail {
-SWG_DEVICE u32 lanes_here() { return __activemask(); } // this one, and any that happen to execute it together: a hint
+SWG_DEVICE u32 lanes_here() { return __activemask(); } // this one, and any that happen to execute it together
 SWG_DEVICE void shared_keep_greatest(u32 *address, u32 value) { atomicMax_block(address, value); }
 } // namespace detail
 

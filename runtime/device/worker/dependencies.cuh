@@ -1,10 +1,10 @@
 // How a worker sends the signals that its tasks have staged. The whole warp calls, once the team has finished.
 #pragma once
 
-#include "runtime/device/worker/counters.cuh"
-#include "runtime/device/worker/joins.cuh"
-#include "runtime/device/worker/outlet.cuh"
-#include "runtime/device/worker/successors.cuh"
+#include "runtime/device/worker/signals/counters.cuh"
+#include "runtime/device/worker/signals/joins.cuh"
+#include "runtime/device/worker/signals/outlet.cuh"
+#include "runtime/device/worker/signals/successors.cuh"
 
 namespace swg::detail {
 

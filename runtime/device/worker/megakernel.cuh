@@ -25,34 +25,6 @@ SWG_DEVICE void start_block(const swg_launch &launch) {
     });
 }
 
-// One lane, once the run has finished.
-SWG_DEVICE void forget_pages(const swg_launch &launch, const swg_ring_storage &rings, u32 queue, u32 ring) {
-    Ring::of(rings, ring, detail::page_pool(launch), detail::slot_size(queue)).forget_pages();
-}
-
-// The whole warp. Rings for each worker are too many for the epilogue.
-SWG_DEVICE void forget_own_pages(const swg_launch &launch, u32 worker) {
-    SWG_UNROLL
-    for (u32 queue = 0; queue < PROCEDURES; queue++) {
-        if (ThisPolicy::rings(queue) != RING_PER_WORKER)
-            continue;
-        if (lane_index() == 0 && launch.snapshot == nullptr && Watchdog{launch}.has_finished())
-            forget_pages(launch, launch.policy_rings[queue], queue, worker);
-        reconverge();
-    }
-}
-
-// The whole warp, in the epilogue.
-SWG_DEVICE void forget_shared_pages(const swg_launch &launch) {
-    if (lane_index() < QUEUES)
-        forget_pages(launch, launch.queues[folded(lane_index())].ring, folded(lane_index()), 0);
-    SWG_UNROLL
-    for (u32 queue = 0; queue < PROCEDURES; queue++)
-        if (ThisPolicy::rings(queue) != RING_PER_WORKER && lane_index() < ThisPolicy::rings(queue))
-            forget_pages(launch, launch.policy_rings[queue], queue, lane_index());
-    reconverge();
-}
-
 // The whole warp. `counts` is null in a warp that is no worker.
 SWG_DEVICE void report_and_leave(const swg_launch &launch, const WorkerMemory *counts,
                                  const ThisProgram::Totals &totals) {
@@ -67,7 +39,7 @@ SWG_DEVICE void report_and_leave(const swg_launch &launch, const WorkerMemory *c
         !detail::block_leaves_last(launch))
         return;
     if (launch.snapshot == nullptr)
-        forget_shared_pages(launch);
+        detail::forget_shared_pages(launch);
     detail::run_epilogue(launch);
 }
 
@@ -111,7 +83,7 @@ SWG_DEVICE void run_kernel(const swg_launch &launch) {
     if (is_worker && launch.snapshot != nullptr)
         snapshot.save(POLICY_QUADS);
     if (is_worker)
-        forget_own_pages(launch, index);
+        detail::forget_own_pages(launch, index);
     report_and_leave(launch, is_worker ? &own : nullptr, totals);
 }
 

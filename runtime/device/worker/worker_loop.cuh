@@ -20,6 +20,7 @@
 #include "runtime/device/worker/front.cuh"
 #include "runtime/device/worker/hot_loop.cuh"
 #include "runtime/device/worker/inlet.cuh"
+#include "runtime/device/worker/ring_upkeep.cuh"
 #include "runtime/device/worker/tenure.cuh"
 
 namespace swg {
@@ -66,6 +67,7 @@ struct WorkerLoop {
                     return Next::SERVE;
                 }
                 worker.team_warps = meeting.team.warps;
+                worker.seen_ready = 0; // stale by now, and so needs no register during a turn
                 const Turn granted = policy.take(worker);
                 if (granted.queue == NO_QUEUE || __builtin_expect(must_sift(), 0)) {
                     if (!wait_if_dry())
@@ -399,7 +401,7 @@ private:
         if (once_per_warp([&] { return worker.watchdog().stopped(); }))
             return false;
         if (worker.idle_polls == 2 * GRACE_POLLS && !has_idled) {
-            worker.prepare_own_rings<ThisPolicy>();
+            detail::prepare_own_pages(worker.launch, worker.index);
             has_idled = true;
         }
         if (worker.does_chores())

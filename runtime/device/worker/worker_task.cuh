@@ -6,6 +6,7 @@
 #include "runtime/device/core/nodes.cuh"
 #include "runtime/device/worker/scratch.cuh"
 #include "runtime/device/worker/shelves.cuh"
+#include "runtime/device/worker/staging.cuh"
 #if SWG_SCHEDULED
 #include "runtime/device/worker/unfolding.cuh"
 #endif
@@ -33,59 +34,6 @@ SWG_DEVICE bool is_early(const swg_launch &launch) { return STARTS_EARLY && laun
 
 template <class Q>
 constexpr bool is_deferrable = (DEFERS && has_priority<Q> && Procedures::has<Q>);
-
-// A task that feeds another procedure is the kind that spawns in a long loop. The tasks of a tree need the registers
-// that a call would take, unless they have joins: shared memory then limits the warps.
-template <class P, class Q>
-constexpr bool feeds = !same_type<Q, P> && !same_type<Q, Range<P>> && !same_type<Q, Arrival<P>> &&
-                       !same_type<Q, Fulfilment> && !same_type<Q, Completion<P>> && Procedures::has<P>;
-
-// One lane, which has reserved the deque's slots from `index` up to `end`, all past its capacity.
-template <class Q, bool Feeds>
-SWG_DEVICE Quad *find_slot(const TaskContext &context, u32 index, u32 end) {
-    constexpr u32 DEQUE = queue_of<Q>;
-    const u32 capacity = context.launch.queues[DEQUE].deque_capacity;
-    PageStackState &state = context.spawns_to->kept.stacks[DEQUE];
-    if constexpr (Feeds || HAS_JOINS)
-        return find_slot_apart<DEQUE>(context.launch, state, index - capacity, end - capacity);
-    else
-        return page_stack(context.launch, state, DEQUE)
-            .find(index - capacity, end - capacity, Supplier{context.launch, DEQUE});
-}
-
-// Only stores the task. Nobody sees it until the worker settles its deques, after the team has finished.
-//
-// FewLanes is a guess at which way to reserve is faster. A lane that gets to a new page is likely spawning in a loop,
-// and then knows better: it reserves together with its company, or if it is alone, needs no atomics at all.
-template <class Q, bool FewLanes, bool Feeds = false, class Store>
-SWG_DEVICE void stage_with(const TaskContext &context, Store store) {
-    const Deque deque = deque_at(context.launch, *context.spawns_to, queue_of<Q>);
-    SpawnLoop &loop = context.loops[queue_of<Q>];
-    if (!FewLanes && loop.own_slots != 0) {
-        store(loop.slot);
-        loop.slot += quads_of<Q>;
-        deque.counts->top = ++loop.top;
-        loop.own_slots--;
-        return;
-    }
-    const u32 index = FewLanes && !loop.has_company ? deque.reserve_alone() : deque.reserve(1);
-    if (__builtin_expect(index < deque.capacity, 1))
-        return store(deque.slot(index));
-
-    const PageStack stack = page_stack(context.launch, context.spawns_to->kept.stacks[queue_of<Q>], queue_of<Q>);
-    const bool loops = ++loop.overflows > SpawnLoop::FEW; // so the compiler drops the rest from a task with no loop
-    if (__builtin_expect(stack.write_to_top(index - deque.capacity, store), 1))
-        return;
-    loop.has_company = loops && count_bits(lanes_here()) > SpawnLoop::FEW;
-    if (Quad *slot = find_slot<Q, Feeds>(context, index, index + 1))
-        store(slot);
-    if (!FewLanes && loops && context.is_alone) {
-        const PageStack::Room room = stack.room_from(index + 1 - deque.capacity);
-        loop.own_slots = room.count;
-        loop.top = index + 1;
-        loop.slot = room.slots;
-    }
-}
 
 template <class Q, class Store>
 SWG_DEVICE bool shelve_if_late([[maybe_unused]] const TaskContext &context,
@@ -140,8 +88,10 @@ SWG_DEVICE void Task<P>::spawn(const typename Q::Payload &payload) {
             overwrite(staged, older);
         }
     }
+    constexpr bool FEEDS = detail::feeds<P, Q>;
+    constexpr bool IN_STEP = FEEDS && P::width == WARP_LANES && !detail::is_deferrable<Q>;
     if (staged.count != 0)
-        detail::stage_with<Q, batch_of<P> <= 4, detail::feeds<P, Q>>(context, detail::PayloadStore<Q>{staged.payload});
+        detail::stage_with<Q, batch_of<P> <= 4, FEEDS, IN_STEP>(context, detail::PayloadStore<Q>{staged.payload});
 }
 
 // A short range is written out at once, with one reservation. A long one becomes a Range task.
