@@ -57,7 +57,7 @@ static nvrtcResult create(const struct swg_toolkit *toolkit, const struct swg_un
     return result;
 }
 
-/* What a second try may change, if the first spills registers. */
+/* What a second try may change. */
 struct variant {
     uint32_t launch_warps; /* 0 unless the program launches from the device */
     uint32_t least_blocks; /* resident on a multiprocessor; 0 leaves that to the kernel */
@@ -185,30 +185,58 @@ static swg_status compile_with(const struct swg_unit *unit, const struct swg_tar
     return status;
 }
 
-/* Where teams meet, the assembler weighs registers against resident blocks. If it spills for that, it often does better
- * when it is told the number that it chose. Large spills reach a task's loops, and are worth giving up blocks. Returns
- * the blocks for a second try, or 0 if none is needed. */
+enum { REGISTER_STEP = 8, THREAD_REGISTERS = 255 };
+
+/* On a multiprocessor, whose four schedulers each have registers for their own warps. */
+static uint32_t blocks_that_fit(uint32_t registers, uint32_t block_threads) {
+    enum { SCHEDULERS = 4, LANE_REGISTERS = 512, WARP_LANES = 32 };
+    const uint32_t steps = (registers + REGISTER_STEP - 1) / REGISTER_STEP;
+    return SCHEDULERS * (LANE_REGISTERS / (steps * REGISTER_STEP)) * WARP_LANES / block_threads;
+}
+
+/* Returns the resident blocks to ask the assembler for in a second try, or 0 if none is needed.
+ *
+ * Where teams meet, it weighs registers against blocks. If it spills for that, it often does better when it is told the
+ * number that it chose. Large spills reach a task's loops, and are worth giving up blocks. Elsewhere it takes what it
+ * likes, and so may just miss a block that it could have had for nothing. */
 static uint32_t blocks_to_retry_with(const struct swg_binary *binary) {
-    enum { FEW_BYTES = 128, HARMLESS_BYTES = 384, MULTIPROCESSOR_REGISTERS = 1 << 16, THREAD_REGISTERS = 255 };
+    enum { FEW_BYTES = 128, HARMLESS_BYTES = 384, FEW_REGISTERS = 96 };
     struct swg_layout layout;
-    if (binary->spill_bytes <= FEW_BYTES || binary->registers == 0 || binary->registers >= THREAD_REGISTERS ||
+    if (binary->registers == 0 || binary->registers >= THREAD_REGISTERS ||
         !swg_elf_read_symbol(binary->image, binary->bytes, "swg_program_layout", &layout, sizeof layout))
         return 0;
-    const uint32_t blocks = MULTIPROCESSOR_REGISTERS / (binary->registers * layout.block_threads);
-    return blocks < 2 ? 0 : binary->spill_bytes > HARMLESS_BYTES ? 1 : blocks;
+    const uint32_t blocks = blocks_that_fit(binary->registers, layout.block_threads);
+    if (binary->spill_bytes > FEW_BYTES)
+        return blocks < 2 ? 0 : binary->spill_bytes > HARMLESS_BYTES ? 1 : blocks;
+    if (binary->spill_bytes != 0 || binary->registers <= FEW_REGISTERS)
+        return 0;
+    const uint32_t more = blocks_that_fit(binary->registers - REGISTER_STEP, layout.block_threads);
+    return more > blocks ? more : 0;
+}
+
+/* The second try is dropped if it spills where the first did not. */
+static swg_status compile_resident(const struct swg_unit *unit, const struct swg_target *target,
+                                   struct swg_binary *binary) {
+    SWG_TRY(compile_with(unit, target, (struct variant){0}, binary));
+    const uint32_t blocks = blocks_to_retry_with(binary);
+    if (blocks == 0)
+        return SWG_OK;
+    struct swg_binary second = *binary;
+    second.image = NULL;
+    const swg_status status = compile_with(unit, target, (struct variant){.least_blocks = blocks}, &second);
+    const bool is_better = status == SWG_OK && (second.spill_bytes == 0 || binary->spill_bytes != 0);
+    free(is_better ? binary->image : second.image);
+    if (is_better)
+        *binary = second;
+    return status;
 }
 
 static swg_status compile_and_link(const struct swg_unit *unit, const struct swg_target *target,
                                    struct swg_binary *binary) {
-    if (unit->mode->waves != SWG_WAVES_BY_DEVICE) {
-        SWG_TRY(compile_with(unit, target, (struct variant){0}, binary));
-        const uint32_t blocks = unit->mode->is_resident ? blocks_to_retry_with(binary) : 0;
-        if (blocks == 0)
-            return SWG_OK;
-        free(binary->image);
-        binary->image = NULL;
-        return compile_with(unit, target, (struct variant){.least_blocks = blocks}, binary);
-    }
+    if (unit->mode->is_resident)
+        return compile_resident(unit, target, binary);
+    if (unit->mode->waves != SWG_WAVES_BY_DEVICE)
+        return compile_with(unit, target, (struct variant){0}, binary);
     enum { MOST_WARPS = 32, FEWEST_WARPS = 8 }; /* see MOST_CREWS in wave_kernel.cuh */
     for (uint32_t warps = MOST_WARPS;; warps /= 2) {
         SWG_TRY(compile_with(unit, target, (struct variant){.launch_warps = warps}, binary));

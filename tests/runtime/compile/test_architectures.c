@@ -115,7 +115,7 @@ static bool is_spill_free(const struct program *program) {
     return strcmp(program->spec.workload->name, spill_free_workload) == 0;
 }
 
-static void expect_to_compile(const struct program *program, int architecture) {
+static swg_kernel_info expect_to_compile(const struct program *program, int architecture) {
     struct recipe recipe = {0};
     program->spec.workload->compose(&program->spec, &recipe);
     swg_program_config config = recipe_config(&recipe);
@@ -129,6 +129,7 @@ static void expect_to_compile(const struct program *program, int architecture) {
     if (is_spill_free(program))
         cr_expect(kernel.spill_bytes == 0, "%s spills %u bytes at %u registers", program->label, kernel.spill_bytes,
                   kernel.registers);
+    return kernel;
 }
 
 static void compile_for(int architecture) {
@@ -145,6 +146,19 @@ static void compile_for(int architecture) {
     for (size_t i = 0; i < ARCHITECTURES; i++)
         if (architectures[i] == architecture)
             expect_to_compile(&programs[i * (program_count - 1) / (ARCHITECTURES - 1)], architecture);
+}
+
+/* Left to itself, the assembler takes 104 and 136 registers for these. */
+Test(architectures, a_block_is_not_missed_by_a_few_registers) {
+    const uint32_t registers_of_one_more_block[] = {96, 128};
+    const struct workload *delay = workload_find("delay-fmads", &(struct problem){0});
+    add_cases(delay, (const char *[]){"regs=64,96", NULL}, false);
+    cr_assert_eq(program_count, 2);
+    for (size_t i = 0; i < program_count; i++) {
+        const swg_kernel_info kernel = expect_to_compile(&programs[i], TUNED_ARCHITECTURE);
+        cr_expect(kernel.registers <= registers_of_one_more_block[i] && kernel.spill_bytes == 0,
+                  "%s takes %u registers and spills %u bytes", programs[i].label, kernel.registers, kernel.spill_bytes);
+    }
 }
 
 /* These share all with launch but the few lines that start a wave. */
