@@ -26,6 +26,7 @@ struct recipe {
     uint32_t service_capacity; /* for a workload that drives its run */
     bool runs_graphs;
     bool starts_nodes_early; /* the policy does; the caller sets this before compose */
+    bool is_shared;          /* with other workloads; likewise */
 };
 
 /* Adds every embedded source in a folder such as "procedures/uts/". */

@@ -78,6 +78,7 @@ static void release(struct workload_case *spec) {
 
 static void compose(const struct workload_case *spec, struct recipe *recipe) {
     const struct workload_case *specs = spec->input;
+    recipe->is_shared = true;
     for (size_t i = 0; i < PARTS; i++)
         specs[i].workload->compose(&specs[i], recipe);
     recipe->profile = true;

@@ -9,6 +9,7 @@
  * needs a guard.
  *
  * The host fixes at compile time NW_PREFETCH and the nw_shape of tiles or stripes, as NW_WARPS, NW_LANE_ROWS and so on.
+ * NW_SPARE_WARPS pad a stripe's team, so that its block suits the other workloads of a shared kernel.
  */
 #ifndef PROCEDURES_NW_NW_H
 #define PROCEDURES_NW_NW_H

@@ -125,6 +125,15 @@ SWG_DEVICE void run_courier(Task &task, const Stripe &stripe) {
     }
 }
 
+// A warp that only pads the team keeps in step with it.
+template <class Task>
+SWG_DEVICE void stand_by(Task &task, const Stripe &stripe) {
+    const u32 steps = stripe.steps();
+    SWG_NO_UNROLL
+    for (u32 time = 0; time < steps && end_round(task, time);)
+        time += ROUND_STEPS;
+}
+
 // For a traceback: stores a lane's column wherever a tile would have ended.
 class EastBorders {
 public:
@@ -179,7 +188,7 @@ SWG_DEVICE bool sweep_stripe(Task &task, const Stripe &stripe, u32 warp, Lane &l
 } // namespace nw
 
 struct NwStripe : swg::Procedure {
-    static constexpr uint32_t width = nw::TEAM_LANES + swg::WARP_LANES;
+    static constexpr uint32_t width = (NW_WARPS + 1 + NW_SPARE_WARPS) * swg::WARP_LANES;
     static constexpr bool starts_early = true;
     static constexpr bool awaits_only_cells = true;
     using Args = nw_args;    // in which b's borders are the graph's cells
@@ -200,6 +209,8 @@ struct NwStripe : swg::Procedure {
         task.sync();
         if (warp == NW_WARPS)
             return nw::run_courier(task, stripe);
+        if (NW_SPARE_WARPS != 0 && warp > NW_WARPS)
+            return nw::stand_by(task, stripe);
 
         nw::Lane lane{scratch.profile, rank, {}, 0};
         if (nw::sweep_stripe(task, stripe, warp, lane) && stripe.a.is_last() && rank == nw::last_rank_of(stripe.a))

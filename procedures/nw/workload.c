@@ -69,6 +69,9 @@ static void compose(const struct workload_case *spec, struct recipe *recipe) {
     recipe->runs_graphs |= has_stripes;
     recipe->blocks = shape.blocks;
     recipe_define(recipe, "NW_WARPS=%u", shape.warps);
+    /* The widest team sets the block. With five warps, that could hold only one of the other workloads' teams of four,
+     * and their registers leave no room for a second block. */
+    recipe_define(recipe, "NW_SPARE_WARPS=%u", recipe->is_shared && shape.warps > 1 ? shape.warps - 1 : 0);
     recipe_define(recipe, "NW_LANE_ROWS=%u", shape.lane_rows);
     recipe_define(recipe, "NW_COLUMNS=%u", shape.columns);
     recipe_define(recipe, "NW_SYMBOLS=%u", shape.symbols);
