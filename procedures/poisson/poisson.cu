@@ -12,13 +12,14 @@ struct PoissonPass : poisson::BlockProcedure {
     static SWG_DEVICE void run(swg::Task<Self> &task, const Payload &self) {
         const poisson::Block block = poisson::block_at(task.args, self.block);
         const uint64_t steps = swg::least<uint64_t>(self.steps, task.args.halo);
-        poisson::Method::pass(task, block, self.grid, static_cast<int32_t>(steps));
-
-        if (steps < self.steps)
-            poisson::release_neighbours<Self>(task, self.block, self.grid ^ 1, self.steps - steps);
+        // Arrivals take effect only after the task, so they can be staged at any time.
+        poisson::Method::pass(task, block, self.grid, static_cast<int32_t>(steps), [&] {
+            if (steps < self.steps)
+                poisson::release_neighbours<Self>(task, self.block, self.grid ^ 1, self.steps - steps);
 #if POISSON_CONVERGES
-        else
-            poisson::release_neighbours<PoissonMeasure>(task, self.block, self.grid ^ 1, 0);
+            else
+                poisson::release_neighbours<PoissonMeasure>(task, self.block, self.grid ^ 1, 0);
 #endif
+        });
     }
 };

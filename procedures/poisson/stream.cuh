@@ -55,14 +55,16 @@ public:
 
     // The warps never talk. They are a team only to start together, so that each finds its halo in the L2 cache, where
     // its neighbour has just put it. As tasks of their own they drift apart, and read it from memory twice.
-    template <class Team>
-    static SWG_DEVICE void pass(Team &team, const Block &block, u32 grid, i32 steps) {
+    // Calls meanwhile() at the end, since a stream has no registers to spare.
+    template <class Team, class Meanwhile>
+    static SWG_DEVICE void pass(Team &team, const Block &block, u32 grid, i32 steps, Meanwhile meanwhile) {
         const i32 warp = warp_in(team);
         const i32 columns = POISSON_SPAN - 2 * STAGES;
         const i32 left = block.left + warp * columns;
         const Block part{left, block.top, swg::least(left + columns, block.right), block.bottom};
         if (left < block.right)
             walk(team.scratch.of_warp[warp], part, {team.args, part, grid}, steps);
+        meanwhile();
     }
 
 private:

@@ -19,11 +19,14 @@ public:
         Row last_rows[2][WARPS][swg::WARP_LANES];
     };
 
-    template <class Team>
-    static SWG_DEVICE void pass(Team &team, const Block &block, u32 grid, i32 steps) {
+    // Calls meanwhile() while the block is on its way from memory.
+    template <class Team, class Meanwhile>
+    static SWG_DEVICE void pass(Team &team, const Block &block, u32 grid, i32 steps, Meanwhile meanwhile) {
         const Strip strip{team.args, block, grid};
         const i32 warp = warp_in(team);
         Tile band{team.scratch, strip, warp, block.top - team.args.halo + warp * ROWS};
+        meanwhile();
+        swg::reconverge();
         band.publish(0);
         band.publish(1); // for good, if the band never moves
 
