@@ -1,12 +1,14 @@
 #!/bin/bash
-# check-examples.sh PREFIX
+# check-examples.sh PREFIX PYTHON
 # Builds each release's programs against its own header, and runs them on the library that is installed in PREFIX.
+# PYTHON must find the swingle package.
 # Needs no GPU. Needs cmake, pkg-config and NumPy. Overwrites the installed header.
 set -euo pipefail
 
 releases=$(cd "$(dirname "$0")" && pwd)
 checkout=$releases/../..
 prefix=$(realpath "$1")
+package_python=$(realpath --no-symlinks "$2")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
@@ -60,8 +62,12 @@ check_cmake() (
     quietly build/flood_fill
 )
 
-# A distribution's NumPy serves only its own Python.
+# A release with the package uses that. A distribution's NumPy serves only its own Python.
 check_python() {
+    if [ -d python ]; then
+        quietly "$package_python" -B python/paths_numpy.py
+        return
+    fi
     local python=python3
     "$python" -c 'import numpy' 2>/dev/null || python=/usr/bin/python3
     quietly "$python" python-ctypes/hops.py

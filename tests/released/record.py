@@ -17,7 +17,7 @@ TYPES = {dict: "object", list: "array", str: "string", int: "integer", float: "r
 MAY_BE_NULL = {".results[].metg.seconds": "real"}
 # These are recorded for each command, and the others once in a file.
 OF_ONE_WORKLOAD = re.compile(r"\.results\[\]\.(params|answer)\.")
-SAMPLE_VALUES = {"--backend": "cpu"}
+SAMPLE_VALUES = {"--measure": "rate", "--backend": "cpu"}
 
 
 def run(words: list[str]) -> subprocess.CompletedProcess[str]:

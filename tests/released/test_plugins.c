@@ -45,7 +45,7 @@ static void run_features(const char *policy, size_t programs) {
 }
 
 ParameterizedTestParameters(released, policies_run_as_copies) {
-    return frozen_files("policies/steal.cuh", "@(policies|examples)/*.cuh");
+    return frozen_files("policies/steal.cuh", "@(policies|examples)/+([!/]).cuh");
 }
 
 /* An #include looks beside its file first. So "schedulers/steal.cuh" is the release's own in the folder `then`, and
