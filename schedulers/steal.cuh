@@ -324,7 +324,7 @@ private:
             const detail::Dealer<CLAIMS> dealer{worker, queue,
                                                 queue == next_queue && !passes ? Worker::batch(queue) : 0};
             while (dealer.may_deal()) {
-                const u32 spare = dealer.spare_batches();
+                const u32 spare = dealer.spare_hands();
                 const u32 pages = ALONE ? worker.stacks.spare_pages(queue) : 0;
                 if (spare + pages == 0)
                     break;

@@ -85,7 +85,7 @@ struct Patch {
             SWG_UNROLL
             for (u32 step = 0; step < Steps; step++) {
                 const Factors next = reader.next();
-                if (step == Steps / 2)
+                if (step == Steps - 2)
                     midway();
                 add(pending);
                 pending = next;

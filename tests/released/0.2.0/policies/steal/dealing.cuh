@@ -30,19 +30,22 @@ struct Dealer {
     // A hand is half a deque at most. One of ranges must leave a slot free, for a claim that it overtakes.
     SWG_DEVICE bool may_deal() const { return !holds_ranges() || worker.deque(queue).capacity > 1; }
 
-    SWG_DEVICE u32 spare_batches() const {
+    // A hand is a batch, or of thread tasks a part of one: those soon multiply, and so more workers start early.
+    SWG_DEVICE u32 spare_hands() const {
+        constexpr u32 PARTS = 3;
         const Deque deque = worker.deque(queue);
         if (splits())
             return least(least(worker.pieces(queue), deque.capacity), WARP_LANES) - 1;
-        return batches_in(deque.size() - least(kept, deque.size()));
+        const u32 spare = deque.size() - least(kept, deque.size());
+        return batches_in(spare * (Worker::batch(queue) == WARP_LANES ? PARTS : 1));
     }
 
     // The stack goes first, since it has the oldest tasks or the most: a page to each taker, or the tasks of its last.
     // False if nobody took any.
-    SWG_DEVICE bool deal(u32 batches, u32 pages) const {
+    SWG_DEVICE bool deal(u32 hands, u32 pages) const {
         const u32 stacked = pages == 1 ? worker.stacks.top_tasks(queue).count : 0;
         const bool splits_page = stacked > 1;
-        const u32 wanted = splits_page ? least(batches_in(stacked), stacked - 1) : pages != 0 ? pages : batches;
+        const u32 wanted = splits_page ? least(batches_in(stacked), stacked - 1) : pages != 0 ? pages : hands;
         const u32 owner = claim_idle_workers(wanted);
         const u32 claimers = ballot(owner != NOBODY);
         if (claimers == 0)
