@@ -8,11 +8,12 @@ SWG_KERNEL(swg::detail::GATHER_THREADS, 1) void swg_gather(SWG_PARAMETER swg_lau
     swg::Procedures::for_each([&](auto tag) { swg::detail::gather<typename decltype(tag)::Type>(launch); });
 }
 
-// Where teams meet, the scheduler alone would take registers enough to cost a resident block.
+// With 0 the assembler weighs registers against resident blocks. Else the scheduler alone, where teams meet, or the
+// epilogue of a grid, would take enough to cost some.
 #ifdef SWG_LEAST_BLOCKS
 SWG_KERNEL(swg::BLOCK_THREADS, SWG_LEAST_BLOCKS)
 #else
-SWG_KERNEL(swg::BLOCK_THREADS, swg::TEAMS == swg::Teams::MEETING ? 0 : 1)
+SWG_KERNEL(swg::BLOCK_THREADS, swg::TEAMS == swg::Teams::MEETING || !swg::SCHEDULED ? 0 : 1)
 #endif
 void swg_kernel(SWG_PARAMETER swg_launch launch) {
     if (swg::detail::begin_run(launch))

@@ -161,6 +161,17 @@ Test(architectures, a_block_is_not_missed_by_a_few_registers) {
     }
 }
 
+/* Or the baseline would be slower than the kernel that it stands for. */
+Test(architectures, an_empty_grid_fills_its_multiprocessors) {
+    const struct workload *delay = workload_find(spill_free_workload, &(struct problem){0});
+    add_cases(delay, (const char *[]){"shape=flat", "width=32,256", NULL}, false);
+    cr_assert_eq(program_count, 2);
+    for (size_t i = 0; i < program_count; i++) {
+        programs[i].policy = SWG_BASELINE_GRID;
+        cr_expect_leq(expect_to_compile(&programs[i], TUNED_ARCHITECTURE).registers, 32);
+    }
+}
+
 /* These share all with launch but the few lines that start a wave. */
 Test(architectures, graph_and_cdp) {
     struct harness_spec spec = {.file = "tests/device/waves.cu", .procedures = NAMES("Leaf", "Fan")};
