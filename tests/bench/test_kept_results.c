@@ -12,6 +12,9 @@
 KEEP(first_metg, "0.1.0/metg.json");
 KEEP(first_depth, "0.1.0/depth.json");
 KEEP(first_scaling, "0.1.0/scaling.json");
+KEEP(second_workers, "0.2.0/workers.json");
+KEEP(second_plugin, "0.2.0/plugin.json");
+KEEP(second_peer, "0.2.0/peer.json");
 
 TestSuite(kept_results, .init = scratch_enter, .fini = scratch_leave);
 
@@ -25,11 +28,12 @@ static void expect_whole(const struct record *record, const json_t *result) {
     cr_expect_str_eq(record->status, json_string_value(json_object_get(result, "status")));
     cr_expect_eq(record->params.count, json_object_size(json_object_get(result, "params")));
     cr_expect_eq(record->tunables.count, json_object_size(json_object_get(result, "tunables")));
+    cr_expect_eq(record->answer.count, json_object_size(json_object_get(result, "answer")));
     cr_expect_eq(record->sample_count, json_array_size(json_object_get(result, "samples")));
     const double figures[][2] = {
         {record->seconds, number_at(result, NULL, "seconds")},
         {record->rate, number_at(result, NULL, "rate")},
-        {(double)record->size.count, number_at(result, NULL, "blocks")},
+        {(double)record->size.count, number_at(result, NULL, "blocks") + number_at(result, NULL, "worker_limit")},
         {(double)record->workers, number_at(result, "counters", "workers")},
         {record->metg.seconds, number_at(result, "metg", "seconds")},
         {record->metg.peak_rate, number_at(result, "metg", "peak_rate")},
@@ -49,7 +53,8 @@ Test(kept_results, are_read_whole) {
     const struct {
         const char *text;
         size_t results;
-    } kept[] = {{first_metg, 60}, {first_depth, 12}, {first_scaling, 20}};
+    } kept[] = {{first_metg, 60},    {first_depth, 12},  {first_scaling, 20},
+                {second_workers, 6}, {second_plugin, 3}, {second_peer, 3}};
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++) {
         scratch_write("kept.json", kept[i].text, strlen(kept[i].text));
         struct pool pool;
