@@ -58,7 +58,7 @@ if [ "${1:-}" = --case ]; then
         fi
     fi
     printf '%-9s %s: %s\n' $verdict "$tool" "$words"
-    [ $verdict != FAILED ] || { head -n 30 "$log" && exit 1; }
+    [ $verdict != FAILED ] || { grep -Ev "access at .*(${known:-^$})|^=* *$" "$log" | head -n 30 && exit 1; }
     exit 0
 fi
 
