@@ -76,17 +76,17 @@ struct Patch {
         }
     }
 
-    // The inner loop. It starts with the `pending` factors, leaves the slice's last ones there, and calls `midway` in
-    // each part of so many steps.
-    template <u32 Steps, class Midway>
-    SWG_DEVICE void add_slice(Reader reader, Factors &pending, Midway midway) {
+    // The inner loop. It starts with the `pending` factors, leaves the slice's last ones there, and calls `meanwhile`
+    // near the end of each part of so many steps.
+    template <u32 Steps, class Meanwhile>
+    SWG_DEVICE void add_slice(Reader reader, Factors &pending, Meanwhile meanwhile) {
         SWG_NO_UNROLL // a whole slice would outgrow the instruction cache
         for (u32 part = 0; part < SLICE_DEPTH / Steps; part++) {
             SWG_UNROLL
             for (u32 step = 0; step < Steps; step++) {
                 const Factors next = reader.next();
                 if (step == Steps - 2)
-                    midway();
+                    meanwhile();
                 add(pending);
                 pending = next;
             }
