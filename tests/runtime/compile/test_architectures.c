@@ -154,7 +154,7 @@ Test(architectures, a_block_is_not_missed_by_a_few_registers) {
     const struct workload *delay = workload_find("delay-fmads", &(struct problem){0});
     add_cases(delay, (const char *[]){"regs=64,96", NULL}, false);
     cr_assert_eq(program_count, 2);
-    for (size_t i = 0; i < program_count; i++) {
+    for (size_t i = 0; i < 2; i++) {
         const swg_kernel_info kernel = expect_to_compile(&programs[i], TUNED_ARCHITECTURE);
         cr_expect(kernel.registers <= registers_of_one_more_block[i] && kernel.spill_bytes == 0,
                   "%s takes %u registers and spills %u bytes", programs[i].label, kernel.registers, kernel.spill_bytes);
