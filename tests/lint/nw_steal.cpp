@@ -5,7 +5,6 @@
 #define NW_SYMBOLS 20
 #define NW_GAIN_BYTES 1
 #define NW_PREFETCH 1
-#define NW_SPARE_WARPS 3
 #include "procedures/nw/nw.cu"
 
 #define SWG_PROCEDURES NwTile

@@ -1,5 +1,6 @@
 // Stripes of four warps and a courier, as nodes that wait at cells, under plan.
 #define NW_WARPS 4
+#define NW_SPARE_WARPS 3
 #define NW_LANE_ROWS 8
 #define NW_COLUMNS 256
 #define NW_SYMBOLS 20
