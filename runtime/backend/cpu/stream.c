@@ -34,7 +34,8 @@ static enum swg_emulation_end emulate(const struct swg_emulated_program *program
                                             .blocks = request->grid.blocks,
                                             .block_threads = request->grid.block_threads,
                                             .shared_bytes = request->grid.shared_bytes,
-                                            .seed = request->seed};
+                                            /* or a slice that ran no task would repeat for ever */
+                                            .seed = request->seed + run->launch.resumes};
     fill(request->stale, 0);
     const double start = swg_clock_seconds();
     for (size_t i = 0; i < SWG_MAX_EMPTIED; i++)

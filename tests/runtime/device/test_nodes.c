@@ -153,3 +153,18 @@ Test(waits, a_failure_frees_those_that_wait) {
                      "not its predecessor");
     close_after_a_good_run(&nodes);
 }
+
+/* With this seed, one slice runs no task. The next must not repeat its interleaving. */
+Test(conformance, the_shortest_slices_get_somewhere) {
+    if (harness_on_gpu())
+        cr_skip_test("only the CPU back end replays");
+    struct harness_spec spec = nodes_spec(NODES_MIXED);
+    spec.policy = "share";
+    spec.blocks = 2;
+    struct nodes nodes = nodes_open(spec);
+    nodes_draw(&nodes, 33, 20, 1);
+    nodes_load(&nodes, true);
+    nodes_push_sprouts(&nodes, 2);
+    cr_expect_gt(nodes_run(&nodes, (swg_run_config){.seed = 1, .slice_seconds = 1e-9, .held_mask = 1}, spec.policy), 1);
+    nodes_close(&nodes);
+}
