@@ -36,8 +36,9 @@ is_explained() {
     fib*local) known='BlockQueue::|swg_kernel' ;;
     *) return 1 ;;
     esac
+    known="$known|copy_quads|shared_store_release|shared_load_acquire"
     grep -q 'RACECHECK SUMMARY' "$log" && grep -q 'access at' "$log" &&
-        ! grep 'access at [^ ]' "$log" | grep -Eqv "$known|copy_quads|shared_store_release|shared_load_acquire"
+        ! grep 'access at [^ ]' "$log" | grep -Eqv "$known"
 }
 
 # One case under one tool, in a process of its own.
