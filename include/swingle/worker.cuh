@@ -424,7 +424,7 @@ private:
 
     SWG_DEVICE detail::Supplier supplier(u32 queue) const { return {launch, folded(queue)}; }
     SWG_DEVICE Ring ring_in(const swg_ring_storage &storage, u32 queue, u32 ring) const {
-        return Ring::of(storage, ring, detail::page_pool(launch), detail::slot_size(folded(queue)));
+        return detail::ring_at(launch, storage, folded(queue), ring);
     }
     SWG_DEVICE Ring backlog(u32 queue) const { return ring_in(launch.queues[folded(queue)].ring, queue, 0); }
     SWG_DEVICE Ring own_ring(u32 queue, u32 ring) const {

@@ -6,10 +6,6 @@
 
 namespace swg::detail {
 
-SWG_DEVICE Ring ring_at(const swg_launch &launch, const swg_ring_storage &rings, u32 queue, u32 ring) {
-    return Ring::of(rings, ring, page_pool(launch), slot_size(queue));
-}
-
 // One lane calls visit(ring) for each ring that the policy keeps for this worker.
 template <class Visit>
 SWG_DEVICE void for_own_rings(const swg_launch &launch, u32 worker, Visit visit) {

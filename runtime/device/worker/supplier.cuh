@@ -2,6 +2,7 @@
 #pragma once
 
 #include "queue/records.cuh"
+#include "queue/ring.cuh"
 #include "runtime/device/core/watchdog.cuh"
 
 namespace swg::detail {
@@ -19,6 +20,10 @@ SWG_DEVICE constexpr SlotSize slot_size(u32 deque) {
 
 SWG_DEVICE PageStack page_stack(const swg_launch &launch, PageStackState &state, u32 deque) {
     return {&state, page_pool(launch), slot_size(deque)};
+}
+
+SWG_DEVICE Ring ring_at(const swg_launch &launch, const swg_ring_storage &rings, u32 queue, u32 ring) {
+    return Ring::of(rings, ring, page_pool(launch), slot_size(queue));
 }
 
 SWG_DEVICE Records join_records(const swg_launch &launch, WorkerMemory &memory) {
