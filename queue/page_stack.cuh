@@ -42,7 +42,7 @@ struct PageStack {
         Top seen = shared_top();
         SWG_NO_UNROLL
         while (seen.end < end) // one loop for all, since the lane that must open a page may be this one's neighbour
-            seen = seen.end >= position ? open_page(seen, supplier) : shared_top();
+            seen = seen.end >= position ? open_page(seen, supplier) : top_after_yielding();
         const u32 after = seen.end - position - 1; // others may have opened later pages meanwhile
         return seen.end == BROKEN ? nullptr : slot_before(page_below(seen.page, after >> slots.page_bits), after);
     }
@@ -165,6 +165,12 @@ private:
 
     // While lanes write. Pairs with the release in open_page.
     SWG_DEVICE Top shared_top() const { return Top::of(shared_load_acquire(&state->top)); }
+
+    // Under racecheck, lanes that spin without a nap never let their neighbour open the page.
+    SWG_DEVICE Top top_after_yielding() const {
+        nap(0);
+        return shared_top();
+    }
 
     SWG_DEVICE void set(Top top, u32 size) const {
         sync_warp(); // every lane has read the state

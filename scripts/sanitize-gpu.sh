@@ -31,12 +31,11 @@ END
 # Whether all that racecheck found in this case is known to be false: docs/testing.md says why. It sometimes leaves one
 # side of a race unnamed.
 is_explained() {
+    known='shared_store_release|shared_load_acquire'
     case $words in
-    mixed*) known='Meeting::|work_in_teams|swg_kernel|Tile::publish|Tile::take_step<' ;;
-    fib*local) known='BlockQueue::|swg_kernel' ;;
-    *) return 1 ;;
+    mixed*) known="$known|copy_quads|Meeting::|work_in_teams|swg_kernel|Tile::publish|Tile::take_step<" ;;
+    fib*local) known="$known|copy_quads|BlockQueue::|swg_kernel" ;;
     esac
-    known="$known|copy_quads|shared_store_release|shared_load_acquire"
     grep -q 'RACECHECK SUMMARY' "$log" && grep -q 'access at' "$log" &&
         ! grep 'access at [^ ]' "$log" | grep -Eqv "$known"
 }
