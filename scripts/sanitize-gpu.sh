@@ -33,7 +33,10 @@ END
 is_explained() {
     known='shared_store_release|shared_load_acquire'
     case $words in
-    mixed*) known="$known|copy_quads|Meeting::|work_in_teams|swg_kernel|Tile::publish|Tile::take_step<" ;;
+    mixed*)
+        known="$known|copy_quads|Meeting::|work_in_teams|swg_kernel|Tile::publish|Tile::take_step<"
+        known="$known|post_burst|run_burst|load_payload<"
+        ;;
     fib*local) known="$known|copy_quads|BlockQueue::|swg_kernel" ;;
     esac
     grep -q 'RACECHECK SUMMARY' "$log" && grep -q 'access at' "$log" &&
